@@ -1,0 +1,50 @@
+"""The `askonce` command. Each command imports the engine only when it runs, so that `--help` is quick."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from askonce.errors import AskonceError
+from askonce_bot.cli import ask, entries
+from askonce_bot.cli.common import Options, note
+
+
+def _options(
+    context: typer.Context,
+    db: Annotated[Path, typer.Option(envvar="ASKONCE_DB", metavar="FILE", help="The database.")] = Path("faq.db"),
+    config: Annotated[
+        Path | None, typer.Option(envvar="ASKONCE_CONFIG", metavar="FILE", help="The settings. [default: config.yaml]")
+    ] = None,
+) -> None:
+    """A Telegram FAQ bot for Chinese and English support groups."""
+    default = Path("config.yaml")
+    context.obj = Options(db.expanduser(), config or (default if default.exists() else None))
+
+
+def build_app() -> typer.Typer:
+    # Typer's own tracebacks can show local variables, and one of those is the token.
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_options)
+    app.command("add")(entries.add)
+    app.command("edit")(entries.edit)
+    app.command("remove")(entries.remove)
+    app.command("undo")(entries.undo)
+    app.command("list")(entries.list_entries)
+    app.command("ask")(ask.ask)
+    app.command("backup")(entries.backup)
+    return app
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    try:
+        build_app()()
+    except AskonceError as error:
+        note(f"askonce: {error}")
+        sys.exit(1)
+    except OSError as error:
+        note(f"askonce: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+        sys.exit(1)

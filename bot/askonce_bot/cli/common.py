@@ -1,0 +1,74 @@
+"""What every command shares: the global options, the knowledge base, and the two output streams."""
+
+import json
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from askonce.errors import AskonceError
+
+if TYPE_CHECKING:
+    from askonce.knowledge_base import KnowledgeBase
+    from askonce_bot.config import Config
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Collection = Annotated[str, typer.Option(help="`shared`, or a group's chat id.")]
+
+AUTHOR = "command line"
+
+
+@dataclass(frozen=True)
+class Options:
+    db: Path
+    config_path: Path | None
+
+
+def config_of(context: typer.Context) -> "Config":
+    from askonce_bot.config import load_config
+
+    return load_config(context.obj.config_path)
+
+
+def open_kb(context: typer.Context, config: "Config | None" = None, *, create: bool = False) -> "KnowledgeBase":
+    """Without `create`, a mistyped path is an error and not an empty FAQ."""
+    from askonce.knowledge_base import KnowledgeBase
+
+    config = config or config_of(context)
+    path: Path = context.obj.db
+    if not create and not path.exists():
+        raise AskonceError(
+            f"There is no database at {path}. Name yours with --db, or start one with `add` or `import`."
+        )
+    return KnowledgeBase(path, config, progress=ProgressLine())
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+class ProgressLine:
+    """Shows a task on standard error once it has taken a moment: in place on a terminal, a line at a time in a log."""
+
+    def __init__(self) -> None:
+        self._task = ""
+        self._due = 0.0
+        self._shown = False
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        now, terminal, finished = time.monotonic(), sys.stderr.isatty(), 0 < total <= done
+        if task != self._task:
+            if self._shown and terminal:
+                note("")
+            self._task, self._due, self._shown = task, now + 0.5, False
+        if now >= self._due or (finished and self._shown):
+            line = f"{task}: {done / total:.0%}" if total else f"{task}: {done:,}"
+            print(f"\r{line}" if terminal else line, end="" if terminal and not finished else "\n", file=sys.stderr)
+            self._due, self._shown = now + (0.2 if terminal else 5), not finished

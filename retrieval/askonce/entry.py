@@ -1,0 +1,82 @@
+"""What an FAQ is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+SHARED = "shared"
+
+MAX_QUESTION = 1_000  # characters, for each phrasing
+MAX_ANSWER = 32_000  # characters; just under what a spreadsheet cell holds
+MAX_PHRASINGS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Formatting on part of an answer. As in Telegram, offset and length count UTF-16 units.
+
+    `type` is a Telegram entity type, or `placeholder` for text such as `{first}` that stands for the asker's name.
+    """
+
+    type: str
+    offset: int
+    length: int
+    url: str | None = None
+    language: str | None = None
+    custom_emoji_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    """A file that Telegram holds. The id works only for the bot that received it."""
+
+    type: str  # photo, video, document, animation, audio or voice
+    file_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    text: str
+    url: str
+    row: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """Everything about an answer except its text."""
+
+    spans: tuple[Span, ...] = ()
+    media: Media | None = None
+    buttons: tuple[Button, ...] = ()
+
+
+PLAIN = Markup()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One FAQ. `id` is 0 until it is stored."""
+
+    question: str
+    answer: str
+    phrasings: tuple[str, ...] = ()
+    markup: Markup = PLAIN
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)  # the user's own keys, kept for export
+    id: int = 0
+    collection: str = SHARED
+
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        """The question, then the further phrasings."""
+        return (self.question, *self.phrasings)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One transaction on a collection's entries: the unit that `undo` reverses."""
+
+    action: str  # add, edit, remove or import
+    entry_ids: tuple[int, ...]
+    question: str  # that of the first entry touched
+    author: str
+    time: float

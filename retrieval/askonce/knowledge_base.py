@@ -1,0 +1,191 @@
+"""The one door to the engine: add, edit, remove, ask."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from sqlite3 import Connection
+from typing import Any, Self
+
+from askonce import editing
+from askonce.entry import PLAIN, SHARED, Change, Entry, Markup
+from askonce.progress import Progress, no_progress
+from askonce.ranking.search import Search
+from askonce.result import Result
+from askonce.semantic.encoder import Encoder
+from askonce.semantic.model import Model, ModelStatus
+from askonce.settings import Ranker, Settings, Strictness, check_choice
+from askonce.store import collections as collection_rows
+from askonce.store import entries, journal
+from askonce.store.database import Store
+from askonce.store.lessons import Lessons
+from askonce.text.tokeniser import Tokeniser
+from askonce.validation import check
+
+
+class KnowledgeBase:
+    """An FAQ in one SQLite file. Any number of threads and processes may use it at once.
+
+    A change names its collection, and never reaches another collection's entries, whatever id it is given.
+    `encoder` takes the place of the model that the settings name.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        settings: Settings | None = None,
+        *,
+        encoder: Encoder | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        self.settings = settings or Settings()
+        self.tokeniser = Tokeniser(self.settings.custom_words, self.settings.synonyms)
+        self.store = Store(path)
+        self.lessons = Lessons(self.store)
+        self.model = Model(self.settings.model, self.store, encoder, progress)
+        self._progress = progress
+        self._search = Search(self.store, self.tokeniser, self.settings, self.model, self.lessons)
+
+    def ask(
+        self,
+        text: str,
+        *,
+        collections: Sequence[str] = (SHARED,),
+        strictness: Strictness | None = None,
+        ranker: Ranker | None = None,
+    ) -> Result:
+        """Where two of the collections have the very same question, the earlier one answers it."""
+        strictness, ranker = strictness or self.settings.strictness, ranker or self.settings.ranker
+        check_choice("strictness", strictness, Strictness)
+        check_choice("ranker", ranker, Ranker)
+        self._keep_postings_current()
+        return self._search.ask(
+            text, [collections] if isinstance(collections, str) else collections, strictness, ranker
+        )
+
+    def add(
+        self,
+        question: str,
+        answer: str,
+        *,
+        phrasings: Iterable[str] = (),
+        markup: Markup = PLAIN,
+        extra: Mapping[str, Any] | None = None,
+        collection: str = SHARED,
+        author: str = "",
+    ) -> Entry:
+        entry = Entry(question, answer, _texts(phrasings), markup, extra or {}, collection=collection)
+        with self._changing() as db:
+            return self._save(db, entry, None, author)
+
+    def edit(
+        self,
+        entry_id: int,
+        *,
+        question: str | None = None,
+        answer: str | None = None,
+        phrasings: Iterable[str] | None = None,
+        add_phrasings: Iterable[str] = (),
+        markup: Markup | None = None,
+        collection: str = SHARED,
+        author: str = "",
+    ) -> Entry:
+        """Changes what is given. A new answer without `markup` keeps the file and buttons, and loses the spans."""
+        with self._changing() as db:
+            old = editing.owned(db, collection, entry_id)
+            new = replace(
+                old,
+                question=old.question if question is None else question,
+                answer=old.answer if answer is None else answer,
+                phrasings=(old.phrasings if phrasings is None else _texts(phrasings)) + _texts(add_phrasings),
+                markup=markup or (old.markup if answer in (None, old.answer) else replace(old.markup, spans=())),
+            )
+            return self._save(db, new, old, author)
+
+    def remove(self, entry_id: int, *, collection: str = SHARED, author: str = "") -> Entry:
+        with self._changing() as db:
+            entry = editing.owned(db, collection, entry_id)
+            editing.commit(db, collection, remove=[entry_id], action="remove", author=author)
+        return entry
+
+    def put(self, batch: Iterable[Entry], *, collection: str = SHARED, author: str = "") -> list[Entry]:
+        """Stores many entries as one change. One with an id takes that id, and replaces the entry that has it.
+
+        Unlike `add`, it allows a phrasing that another entry has.
+        """
+        checked = [check(entry, self.tokeniser) for entry in batch]
+        with self._changing() as db:
+            return editing.commit(db, collection, put=checked, action="import", author=author, progress=self._progress)
+
+    def undo(self, *, collection: str = SHARED, author: str = "") -> Change | None:
+        """Reverses the collection's last change and returns it. Called again, it goes further back."""
+        with self._changing() as db:
+            return editing.undo(db, collection, author, self.tokeniser)
+
+    def changes(self, *, collection: str = SHARED, limit: int = 10) -> list[Change]:
+        """What `undo` would reverse, newest first."""
+        with self.store.read() as db:
+            return list(journal.recent(db, collection, limit).values())
+
+    def get(self, entry_id: int, *, collection: str = SHARED) -> Entry:
+        with self.store.read() as db:
+            return editing.owned(db, collection, entry_id)
+
+    def entries(self, *, collection: str = SHARED, offset: int = 0, limit: int | None = None) -> list[Entry]:
+        with self.store.read() as db:
+            return entries.page(db, collection, offset, limit)
+
+    def count(self, *, collection: str = SHARED) -> int:
+        with self.store.read() as db:
+            return entries.count(db, collection)
+
+    def move_collection(self, old: str, new: str) -> None:
+        """Renames a collection, with all that belongs to it. If the new name is in use, the two merge."""
+        with self.store.write() as db:
+            collection_rows.move(db, old, new)
+
+    def prepare(self) -> None:
+        """Loads the model and computes the missing vectors now, which the first question would otherwise wait for."""
+        if self.settings.ranker == "hybrid":
+            self.model.prepare()
+
+    def prepare_in_background(self, on_status: Callable[[ModelStatus], None] | None = None) -> None:
+        """From now on `ask` never waits for the model: it answers on lexical evidence until the model is ready.
+
+        `on_status` is called from another thread whenever `model.status` changes.
+        """
+        if self.settings.ranker == "hybrid":
+            self.model.prepare_in_background(on_status)
+
+    def close(self) -> None:
+        self.model.close()
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _save(self, db: Connection, entry: Entry, old: Entry | None, author: str) -> Entry:
+        checked = check(entry, self.tokeniser)
+        editing.refuse_repeats(db, checked, old)
+        return editing.commit(db, entry.collection, put=[checked], action="edit" if old else "add", author=author)[0]
+
+    @contextmanager
+    def _changing(self) -> Iterator[Connection]:
+        with self.store.write() as db:
+            self._keep_postings_current()
+            yield db
+
+    def _keep_postings_current(self) -> None:
+        """Checked at each use, since a process with other custom words may have re-indexed the file meanwhile."""
+        if self.store.meta("tokeniser") != self.tokeniser.signature:
+            with self.store.write() as db:
+                if self.store.meta("tokeniser") != self.tokeniser.signature:
+                    entries.reindex(db, self.tokeniser, self._progress)
+                    self.store.set_meta("tokeniser", self.tokeniser.signature)
+
+
+def _texts(phrasings: Iterable[str]) -> tuple[str, ...]:
+    return (phrasings,) if isinstance(phrasings, str) else tuple(phrasings)

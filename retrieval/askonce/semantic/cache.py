@@ -1,0 +1,114 @@
+"""Downloads a model and converts it, once. Later starts read the cache, and need no network."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+from askonce.errors import ModelError
+from askonce.progress import Progress, no_progress
+from askonce.semantic.encoder import OnnxEncoder
+
+FORMAT = 1  # Raise this whenever the conversion changes.
+_SOURCE_FILES = ("config.json", "modules.json", "1_Pooling/config.json", "tokenizer.json", "model.safetensors")
+
+
+def cache_folder(model: str) -> Path:
+    """A local model is known by its files' sizes and times, so that replacing them converts it again."""
+    source = Path(model).expanduser()
+    name = model
+    if source.is_dir():
+        files = [(source / file).stat() for file in _SOURCE_FILES if (source / file).exists()]
+        name = f"{source.resolve()} {[(file.st_size, file.st_mtime_ns) for file in files]}"
+    root = os.environ.get("ASKONCE_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "askonce")
+    return Path(root).expanduser() / f"{source.name}-{hashlib.sha256(f'{FORMAT} {name}'.encode()).hexdigest()[:12]}"
+
+
+def is_cached(model: str) -> bool:
+    return _identity(cache_folder(model)) is not None
+
+
+def load_encoder(model: str, progress: Progress = no_progress) -> OnnxEncoder:
+    """`model` is a name on the Hugging Face Hub, or a folder in the sentence-transformers layout."""
+    folder = cache_folder(model)
+    try:
+        return OnnxEncoder(folder, _identity(folder) or _build(model, folder, progress))
+    except Exception as error:  # The hub client, the tokenizer and the runtime each raise kinds of their own.
+        cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
+        raise ModelError(
+            f"The model {model} cannot be loaded: {cause}. Check the setting `model`, the connection to "
+            f"huggingface.co and the space in {folder.parent}, or set `ranker: tfidf` to do without it."
+        ) from error
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    sums = {}
+    for path in sorted(folder.iterdir()):
+        if path.name != "manifest.json":
+            with path.open("rb") as file:
+                sums[path.name] = 0
+                while block := file.read(1 << 20):
+                    sums[path.name] = zlib.crc32(block, sums[path.name])
+    return sums
+
+
+def _identity(folder: Path) -> str | None:
+    """None if the cache is missing or damaged. Damaged weights would load, and give wrong answers."""
+    try:
+        manifest = (folder / "manifest.json").read_bytes()
+        return hashlib.sha256(manifest).hexdigest()[:16] if json.loads(manifest) == _checksums(folder) else None
+    except (OSError, ValueError):
+        return None
+
+
+def _build(model: str, folder: Path, progress: Progress) -> str:
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if identity := _identity(folder):  # Another process was first.
+            return identity
+        source = Path(model).expanduser()
+        if not source.is_dir():
+            source = _download(model, progress)
+        draft = folder.with_name(f"{folder.name}.draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        try:
+            progress("Converting the model", 0, 1)
+            # In a process of its own, so that the memory it takes is given back.
+            command = [sys.executable, "-P", "-m", "askonce.semantic.convert", str(source), str(draft)]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            if done.returncode:
+                raise ModelError((done.stderr.strip().splitlines() or ["its conversion was killed"])[-1])
+            (draft / "manifest.json").write_text(json.dumps(_checksums(draft)))
+            shutil.rmtree(folder, ignore_errors=True)
+            draft.rename(folder)
+            progress("Converting the model", 1, 1)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        return _identity(folder) or ""
+
+
+def _download(model: str, progress: Progress) -> Path:
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class Reporter(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *arguments: object, total: int | None = None, initial: int = 0, **options: object) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+
+        def update(self, n: float = 1) -> None:
+            self.n += n
+            if (self.total or 0) > 20_000_000:  # The weights; the other files take a moment.
+                progress("Downloading the model", int(self.n), int(self.total or 0))
+
+    folder = Path(hf_hub_download(model, _SOURCE_FILES[0], tqdm_class=Reporter)).parent
+    for file in _SOURCE_FILES[1:]:
+        # A snapshot's folder is named after its commit. Every file has to come from the same one.
+        hf_hub_download(model, file, revision=folder.name, tqdm_class=Reporter)
+    return folder

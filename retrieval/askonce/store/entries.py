@@ -1,0 +1,126 @@
+"""Entries, their phrasings and their postings, as rows. Callers hold the transaction."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from sqlite3 import Connection
+from typing import Any
+
+from askonce.entry import PLAIN, Button, Entry, Markup, Media, Span
+from askonce.progress import Progress
+from askonce.store.collections import BY_NAME
+from askonce.text.tokeniser import Analysis, Tokeniser
+
+LARGEST_ID = 2**63 - 1
+
+
+def fetch(db: Connection, ids: Iterable[int]) -> dict[int, Entry]:
+    wanted = json.dumps([id_ for id_ in ids if 0 < id_ <= LARGEST_ID])
+    return {entry.id: entry for entry in _select(db, "e.id IN (SELECT value FROM json_each(?))", [wanted])}
+
+
+def page(db: Connection, collection: str, offset: int, limit: int | None) -> list[Entry]:
+    where = f"e.collection_id = {BY_NAME} ORDER BY e.id LIMIT ? OFFSET ?"
+    return _select(db, where, [collection, -1 if limit is None else limit, min(offset, LARGEST_ID)])
+
+
+def count(db: Connection, collection: str) -> int:
+    return int(db.execute(f"SELECT count(*) FROM entries WHERE collection_id = {BY_NAME}", [collection]).fetchone()[0])
+
+
+def with_key(db: Connection, collection: str, key: str) -> dict[int, str]:
+    """The entries that have a phrasing with this key, each with that phrasing."""
+    return dict(
+        db.execute(
+            f"""SELECT e.id, p.text FROM phrasings p CROSS JOIN entries e ON e.id = p.entry_id
+                WHERE p.key = ? AND e.collection_id = {BY_NAME}""",
+            [key, collection],
+        )
+    )
+
+
+def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str, Analysis]) -> Entry:
+    """Adds or replaces an entry. Phrasings that stay keep their rows, and so their vectors."""
+    markup = None if entry.markup == PLAIN else json.dumps(asdict(entry.markup))
+    (entry_id,) = db.execute(
+        """INSERT INTO entries (id, collection_id, answer, markup, extra) VALUES (?, ?, ?, ?, ?)
+           ON CONFLICT (id) DO UPDATE SET answer = excluded.answer, markup = excluded.markup, extra = excluded.extra
+           RETURNING id""",
+        [entry.id or None, collection_id, entry.answer, markup, json.dumps(dict(entry.extra)) if entry.extra else None],
+    ).fetchone()
+    old = dict(db.execute("SELECT text, id FROM phrasings WHERE entry_id = ?", [entry_id])) if entry.id else {}
+    for position, text in enumerate(entry.wordings):
+        if text in old:
+            db.execute("UPDATE phrasings SET position = ? WHERE id = ?", [position, old.pop(text)])
+            continue
+        added = db.execute(
+            "INSERT INTO phrasings (entry_id, position, text, key) VALUES (?, ?, ?, ?)",
+            [entry_id, position, text, analyses[text].key],
+        )
+        _post(db, collection_id, added.lastrowid, analyses[text])
+    db.executemany("DELETE FROM phrasings WHERE id = ?", [[id_] for id_ in old.values()])
+    return replace(entry, id=entry_id)
+
+
+def delete(db: Connection, entry_id: int) -> None:
+    db.execute("DELETE FROM entries WHERE id = ?", [entry_id])
+
+
+def reindex(db: Connection, tokeniser: Tokeniser, progress: Progress) -> None:
+    db.execute("DELETE FROM postings")
+    rows = db.execute("SELECT p.id, collection_id, text FROM phrasings p JOIN entries e ON e.id = entry_id").fetchall()
+    for done, (phrasing_id, collection_id, text) in enumerate(rows, 1):
+        analysis = tokeniser.analyse(text)
+        db.execute("UPDATE phrasings SET key = ?1 WHERE id = ?2 AND key != ?1", [analysis.key, phrasing_id])
+        _post(db, collection_id, phrasing_id, analysis)
+        progress("Re-indexing", done, len(rows))
+
+
+def to_json(entry: Entry) -> str:
+    return json.dumps(asdict(replace(entry, extra=dict(entry.extra))))
+
+
+def from_json(text: str) -> Entry:
+    fields = json.loads(text)
+    return Entry(**fields | {"phrasings": tuple(fields["phrasings"]), "markup": _markup(fields["markup"])})
+
+
+def _post(db: Connection, collection_id: int, phrasing_id: int | None, analysis: Analysis) -> None:
+    rows = [(collection_id, term, phrasing_id, times) for term, times in Counter(analysis.terms).items()]
+    db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", rows)
+
+
+def _markup(fields: dict[str, Any]) -> Markup:
+    return Markup(
+        spans=tuple(Span(**span) for span in fields["spans"]),
+        media=Media(**fields["media"]) if fields["media"] else None,
+        buttons=tuple(Button(**button) for button in fields["buttons"]),
+    )
+
+
+def _select(db: Connection, where: str, parameters: Sequence[object]) -> list[Entry]:
+    rows = db.execute(
+        f"""SELECT e.id, c.name, answer, markup, extra
+            FROM entries e JOIN collections c ON c.id = e.collection_id WHERE {where}""",
+        parameters,
+    ).fetchall()
+    wordings: dict[int, list[str]] = {row[0]: [] for row in rows}
+    for entry_id, text in db.execute(
+        """SELECT entry_id, text FROM phrasings
+           WHERE entry_id IN (SELECT value FROM json_each(?)) ORDER BY entry_id, position""",
+        [json.dumps(list(wordings))],
+    ):
+        wordings[entry_id].append(text)
+    return [
+        Entry(
+            question=wordings[id_][0],
+            answer=answer,
+            phrasings=tuple(wordings[id_][1:]),
+            markup=_markup(json.loads(markup)) if markup else PLAIN,
+            extra=json.loads(extra) if extra else {},
+            id=id_,
+            collection=collection,
+        )
+        for id_, collection, answer, markup, extra in rows
+    ]

@@ -1,0 +1,25 @@
+"""Cuts runs of Han characters into words, with a private jieba dictionary."""
+
+import warnings
+from functools import lru_cache
+from typing import Any
+
+
+@lru_cache(maxsize=2)
+def _jieba(custom_words: tuple[str, ...]) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # jieba has invalid escapes, and imports pkg_resources.
+        import jieba
+
+    # Filled by hand, because jieba's own start-up unmarshals an unchecked file from the shared temp folder.
+    segmenter = jieba.Tokenizer()
+    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
+    segmenter.initialized = True
+    for word in custom_words:
+        segmenter.add_word(word)
+    return segmenter
+
+
+def segment(run: str, custom_words: tuple[str, ...] = ()) -> list[str]:
+    # The HMM guesses unknown words differently in each sentence, so entries and messages would disagree.
+    return list(_jieba(custom_words).cut(run, HMM=False))

@@ -1,0 +1,155 @@
+"""The one pipeline that turns entries and messages into terms."""
+
+import hashlib
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+import Stemmer
+
+from askonce.text import function_words
+from askonce.text.normalise import HAN, normalise
+from askonce.text.segmenter import segment
+
+# Raise this whenever the same text would give other terms: stored postings are then rebuilt.
+VERSION = 1
+
+_LETTER = r"[[\p{L}\p{N}\p{M}]--\p{Han}]"
+# A dot joins only beside a digit (v2.1): people leave out the space after a full stop.
+_WORD = rf"{_LETTER}+(?:(?:['_]|\.(?=\d)|(?<=\d)\.(?=x\b)){_LETTER}+)*(?:(?<=[a-z])(?:\+\+?|#)(?!{_LETTER}))?"
+_PIECES = regex.compile(r"\p{L}+|\d+(?:\.\d+)*")
+
+_NEGATED = [
+    "do",
+    "does",
+    "did",
+    "is",
+    "are",
+    "was",
+    "were",
+    "has",
+    "have",
+    "had",
+    "could",
+    "would",
+    "should",
+    "must",
+    "need",
+]
+_CONTRACTIONS = {
+    **{verb + ending: (verb, "not") for verb in _NEGATED for ending in ("n't", "nt")},
+    **dict.fromkeys(("can't", "cant", "cannot"), ("can", "not")),
+    **dict.fromkeys(("won't", "wont"), ("will", "not")),
+    **dict.fromkeys(("ain't", "aint"), ("is", "not")),
+}
+_CLITICS = ("'s", "'m", "'re", "'ve", "'ll", "'d")
+
+
+class Token(NamedTuple):
+    word: str  # as typed, after normalisation
+    term: str  # as indexed
+    start: int  # where the word stands in the normalised text
+    end: int
+    parts: tuple[str, ...] = ()  # further terms: a Chinese word's characters, the pieces of err_403
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    text: str  # normalised
+    tokens: tuple[Token, ...]
+
+    @property
+    def terms(self) -> list[str]:
+        """Everything that is indexed, with repeats."""
+        return [term for token in self.tokens for term in (token.term, *token.parts)]
+
+    @property
+    def key(self) -> str:
+        """Equal for texts that are the same word for word, whatever their case, spacing and punctuation."""
+        return " ".join(" ".join(token.word) if is_han(token.word) else token.word for token in self.tokens)
+
+
+def is_han(word: str) -> bool:
+    return not word.isascii() and HAN.fullmatch(word) is not None
+
+
+_stemmer_lock = threading.Lock()  # A stemmer keeps state between calls.
+
+
+@cache
+def _stemmer() -> Stemmer.Stemmer:
+    return Stemmer.Stemmer("english", 0)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    if not (word.isascii() and word.isalpha()):
+        return word
+    with _stemmer_lock:
+        return str(_stemmer().stemWord(word))
+
+
+@cache
+def function_terms() -> frozenset[str]:
+    return frozenset(map(stem, (function_words.ENGLISH + function_words.CHINESE).split()))
+
+
+class Tokeniser:
+    """`synonyms` holds groups of words that mean the same. Each is indexed as the first of its group."""
+
+    def __init__(self, custom_words: Sequence[str] = (), synonyms: Sequence[Sequence[str]] = ()) -> None:
+        groups = [words for group in synonyms if (words := [word for word in map(normalise, group) if word])]
+        custom = sorted({*map(normalise, custom_words), *(word for group in groups for word in group)} - {""})
+        self._han_words = tuple(word for word in custom if is_han(word))
+        phrases = [word for word in custom if not is_han(word) and not regex.fullmatch(_WORD, word, regex.V1)]
+        alternatives = "|".join(map(_whole_phrase, sorted(phrases, key=len, reverse=True))) or "(?!)"
+        han = rf"(?:(?!{alternatives})\p{{Han}})+" if phrases else HAN.pattern
+        self._pattern = regex.compile(f"({alternatives})|({han})|{_WORD}|\\p{{Sc}}", regex.V1)
+        self._synonyms = {stem(word): group[0] for group in groups for word in group[1:]}
+        recipe = json.dumps([VERSION, Stemmer.version(), custom, groups])
+        self.signature = hashlib.sha256(recipe.encode()).hexdigest()[:16]
+
+    def analyse(self, text: str) -> Analysis:
+        text = normalise(text)
+        return Analysis(text, tuple(self._tokens(text)))
+
+    def _tokens(self, text: str) -> Iterator[Token]:
+        for match in self._pattern.finditer(text):
+            start, end = match.span()
+            if match[2]:
+                for word in segment(match[2], self._han_words):
+                    yield self._token(word, start, start + len(word))
+                    start += len(word)
+            else:
+                for word in (match[1],) if match[1] else _expand(match[0]):
+                    yield self._token(word, start, end)
+
+    def _token(self, word: str, start: int, end: int) -> Token:
+        term, parts = _index_terms(self._synonyms.get(stem(word), word))
+        return Token(word, term, start, end, parts)
+
+
+def _whole_phrase(phrase: str) -> str:
+    """A pattern for the phrase that does not match inside a longer word."""
+    edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    return f"{edge}{regex.escape(phrase)}{edge}"
+
+
+def _expand(word: str) -> tuple[str, ...]:
+    if word in _CONTRACTIONS:
+        return _CONTRACTIONS[word]
+    return (word.rpartition("'")[0] if word.endswith(_CLITICS) else word,)
+
+
+@lru_cache(maxsize=50_000)
+def _index_terms(word: str) -> tuple[str, tuple[str, ...]]:
+    if is_han(word):
+        # Characters are indexed too, because Chinese shortens and recombines words freely.
+        pieces = [] if word in function_terms() else list(word)
+    else:
+        pieces = [stem(piece) for piece in _PIECES.findall(word)] if word.isascii() and " " not in word else []
+    return stem(word), tuple(pieces) if len(pieces) > 1 else ()

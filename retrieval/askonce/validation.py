@@ -1,0 +1,42 @@
+"""What an entry must be before it is stored."""
+
+import json
+from dataclasses import dataclass, replace
+
+from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry
+from askonce.errors import EmptyAnswerError, EntryError, NothingToIndexError, TooLongError
+from askonce.text.tokeniser import Analysis, Tokeniser
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """An entry that can be stored, with the analysis of each of its wordings."""
+
+    entry: Entry
+    analyses: dict[str, Analysis]
+
+
+def check(entry: Entry, tokeniser: Tokeniser) -> Checked:
+    """Trims the wordings, and drops blank and repeated ones. The answer stays as it is, since spans point into it."""
+    if len(entry.phrasings) > MAX_PHRASINGS:
+        raise TooLongError("phrasings", MAX_PHRASINGS)
+    if len(entry.answer) > MAX_ANSWER:
+        raise TooLongError("answer", MAX_ANSWER)
+    if not entry.answer.strip() and entry.markup.media is None:
+        raise EmptyAnswerError
+    try:
+        "".join((entry.answer, *entry.wordings)).encode()
+        json.dumps(dict(entry.extra))
+    except UnicodeEncodeError as error:
+        raise EntryError("The text is not valid Unicode. Check the encoding of the terminal or the file.") from error
+    except (TypeError, ValueError) as error:
+        raise EntryError(f"An entry holds text, and its extra keys hold JSON values: {error}.") from error
+    analyses = {}
+    for text in (entry.question.strip(), *filter(None, map(str.strip, entry.phrasings))):
+        if len(text) > MAX_QUESTION:
+            raise TooLongError("question", MAX_QUESTION)
+        analyses[text] = tokeniser.analyse(text)
+        if not analyses[text].tokens:
+            raise NothingToIndexError(text)
+    question, *phrasings = analyses
+    return Checked(replace(entry, question=question, phrasings=tuple(phrasings)), analyses)
