@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from sqlite3 import Connection
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from askonce import editing
 from askonce.entry import PLAIN, SHARED, Change, Entry, Markup
@@ -21,6 +21,9 @@ from askonce.store.database import Store
 from askonce.store.lessons import Lessons
 from askonce.text.tokeniser import Tokeniser
 from askonce.validation import check
+
+if TYPE_CHECKING:
+    from askonce.files import ImportReport
 
 
 class KnowledgeBase:
@@ -116,6 +119,21 @@ class KnowledgeBase:
         checked = [check(entry, self.tokeniser) for entry in batch]
         with self._changing() as db:
             return editing.commit(db, collection, put=checked, action="import", author=author, progress=self._progress)
+
+    def import_file(
+        self, path: str | os.PathLike[str], *, collection: str = SHARED, author: str = "", dry_run: bool = False
+    ) -> "ImportReport":
+        """Adds and updates entries from a table, JSON, YAML or Markdown file, as one change."""
+        from askonce.files import import_faq, read_faq
+
+        faq = read_faq(path, progress=self._progress)
+        return import_faq(self, faq, collection=collection, author=author, dry_run=dry_run, progress=self._progress)
+
+    def export_file(self, path: str | os.PathLike[str], *, collection: str = SHARED) -> int:
+        """Writes a .jsonl, .yaml, .csv or .xlsx file, and says how many entries it holds."""
+        from askonce.files import export_faq
+
+        return export_faq(self, path, collection=collection)
 
     def undo(self, *, collection: str = SHARED, author: str = "") -> Change | None:
         """Reverses the collection's last change and returns it. Called again, it goes further back."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry
 from askonce.errors import EmptyAnswerError, EntryError, NothingToIndexError, TooLongError
-from askonce.text.tokeniser import Analysis, Tokeniser
+from askonce.store.entries import Indexed
+from askonce.text.tokeniser import Tokeniser
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +14,7 @@ class Checked:
     """An entry that can be stored, with the analysis of each of its wordings."""
 
     entry: Entry
-    analyses: dict[str, Analysis]
+    analyses: dict[str, Indexed]
 
 
 def check(entry: Entry, tokeniser: Tokeniser) -> Checked:
@@ -35,8 +36,8 @@ def check(entry: Entry, tokeniser: Tokeniser) -> Checked:
     for text in (entry.question.strip(), *filter(None, map(str.strip, entry.phrasings))):
         if len(text) > MAX_QUESTION:
             raise TooLongError("question", MAX_QUESTION)
-        analyses[text] = tokeniser.analyse(text)
-        if not analyses[text].tokens:
+        analyses[text] = Indexed.of(tokeniser.analyse(text))
+        if not analyses[text].key:
             raise NothingToIndexError(text)
     question, *phrasings = analyses
     return Checked(replace(entry, question=question, phrasings=tuple(phrasings)), analyses)

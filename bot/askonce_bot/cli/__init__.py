@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from askonce.errors import AskonceError
-from askonce_bot.cli import ask, entries
+from askonce_bot.cli import ask, entries, files
 from askonce_bot.cli.common import Options, note
 
 
@@ -34,6 +34,8 @@ def build_app() -> typer.Typer:
     app.command("undo")(entries.undo)
     app.command("list")(entries.list_entries)
     app.command("ask")(ask.ask)
+    app.command("import")(files.import_file)
+    app.command("export")(files.export_file)
     app.command("backup")(entries.backup)
     return app
 

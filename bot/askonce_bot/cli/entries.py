@@ -62,13 +62,13 @@ def undo(context: typer.Context, collection: Collection = SHARED) -> None:
 
 def list_entries(context: typer.Context, as_json: AsJson = False, collection: Collection = SHARED) -> None:
     """List the entries."""
+    from askonce.files.records import to_record
+
     with open_kb(context, create=True) as kb:
         found = kb.entries(collection=collection)
     for entry in found:
         if as_json:
-            print_json(
-                {"id": entry.id, "question": entry.question, "phrasings": entry.phrasings, "answer": entry.answer}
-            )
+            print_json(to_record(entry))
         else:
             print(f"{entry.id}. {entry.question}", *(f"   ~ {text}" for text in entry.phrasings), sep="\n")
             print(*(f"   {line}" for line in entry.answer.splitlines()), sep="\n")

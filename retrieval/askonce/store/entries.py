@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from askonce.entry import PLAIN, Button, Entry, Markup, Media, Span
 from askonce.progress import Progress
@@ -13,6 +13,17 @@ from askonce.store.collections import BY_NAME
 from askonce.text.tokeniser import Analysis, Tokeniser
 
 LARGEST_ID = 2**63 - 1
+
+
+class Indexed(NamedTuple):
+    """What is stored of a wording's analysis. A large import holds one for each row, so it is kept small."""
+
+    key: str
+    terms: tuple[str, ...]  # with repeats
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> Self:
+        return cls(analysis.key, tuple(analysis.terms))
 
 
 def fetch(db: Connection, ids: Iterable[int]) -> dict[int, Entry]:
@@ -40,7 +51,16 @@ def with_key(db: Connection, collection: str, key: str) -> dict[int, str]:
     )
 
 
-def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str, Analysis]) -> Entry:
+def keys(db: Connection, collection: str) -> Iterable[tuple[int, str, str]]:
+    """The entry's id, the text and the key of each of a collection's phrasings."""
+    return db.execute(
+        f"""SELECT e.id, p.text, p.key FROM entries e JOIN phrasings p ON p.entry_id = e.id
+            WHERE e.collection_id = {BY_NAME} ORDER BY e.id""",
+        [collection],
+    )
+
+
+def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str, Indexed]) -> Entry:
     """Adds or replaces an entry. Phrasings that stay keep their rows, and so their vectors."""
     markup = None if entry.markup == PLAIN else json.dumps(asdict(entry.markup))
     (entry_id,) = db.execute(
@@ -71,7 +91,7 @@ def reindex(db: Connection, tokeniser: Tokeniser, progress: Progress) -> None:
     db.execute("DELETE FROM postings")
     rows = db.execute("SELECT p.id, collection_id, text FROM phrasings p JOIN entries e ON e.id = entry_id").fetchall()
     for done, (phrasing_id, collection_id, text) in enumerate(rows, 1):
-        analysis = tokeniser.analyse(text)
+        analysis = Indexed.of(tokeniser.analyse(text))
         db.execute("UPDATE phrasings SET key = ?1 WHERE id = ?2 AND key != ?1", [analysis.key, phrasing_id])
         _post(db, collection_id, phrasing_id, analysis)
         progress("Re-indexing", done, len(rows))
@@ -86,7 +106,7 @@ def from_json(text: str) -> Entry:
     return Entry(**fields | {"phrasings": tuple(fields["phrasings"]), "markup": _markup(fields["markup"])})
 
 
-def _post(db: Connection, collection_id: int, phrasing_id: int | None, analysis: Analysis) -> None:
+def _post(db: Connection, collection_id: int, phrasing_id: int | None, analysis: Indexed) -> None:
     rows = [(collection_id, term, phrasing_id, times) for term, times in Counter(analysis.terms).items()]
     db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", rows)
 

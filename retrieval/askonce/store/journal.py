@@ -46,6 +46,25 @@ def recent(db: Connection, collection: str, limit: int) -> dict[int, Change]:
     }
 
 
+def revision(db: Connection, collection: str) -> tuple[int, int] | None:
+    """Differs after any change to the entries that go by this name, a merge or a rename included."""
+    found: tuple[int, int] | None
+    found = db.execute("SELECT id, revision FROM collections WHERE name = ?", [collection]).fetchone()
+    return found
+
+
+def former_questions(db: Connection, collection: str) -> dict[int, list[str]]:
+    """The questions that each entry has had, as far back as the journal goes."""
+    found: dict[int, list[str]] = {}
+    for entry_id, question in db.execute(
+        f"""SELECT DISTINCT entry_id, json_extract(before, '$.question') FROM changes JOIN changed_entries
+            ON change_id = id WHERE collection_id = {BY_NAME} AND before IS NOT NULL""",
+        [collection],
+    ):
+        found.setdefault(entry_id, []).append(question)
+    return found
+
+
 def take_back(db: Connection, change_id: int) -> dict[int, Entry | None]:
     """Marks a change as undone, and gives its entries as they were before it."""
     db.execute("UPDATE changes SET undone = 1 WHERE id = ?", [change_id])

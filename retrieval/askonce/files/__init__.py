@@ -1,0 +1,27 @@
+"""Brings FAQ files in and takes them out: read → screen → plan → store, and back."""
+
+from askonce.files.decoding import decode
+from askonce.files.exporting import EXPORT_FORMATS, export_bytes, export_faq
+from askonce.files.importing import import_faq
+from askonce.files.limits import MAX_BYTES
+from askonce.files.problems import FileError
+from askonce.files.reading import read_faq
+from askonce.files.records import to_record
+from askonce.files.report import ImportReport, Note, Place
+from askonce.files.rows import Faq
+
+__all__ = [
+    "EXPORT_FORMATS",
+    "MAX_BYTES",
+    "Faq",
+    "FileError",
+    "ImportReport",
+    "Note",
+    "Place",
+    "decode",
+    "export_bytes",
+    "export_faq",
+    "import_faq",
+    "read_faq",
+    "to_record",
+]

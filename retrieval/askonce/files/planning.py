@@ -1,0 +1,93 @@
+"""Works out what a collection's entries become, without changing any."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from askonce.entry import MAX_PHRASINGS, Entry, Markup
+from askonce.files.matching import Group, Stored, group
+from askonce.files.problems import FileError
+from askonce.files.report import Note
+from askonce.files.rows import Row
+from askonce.files.screening import Wordings, without
+from askonce.files.spans import covered, relocate
+
+
+@dataclass(slots=True)
+class Plan:
+    changed: list[Entry] = field(default_factory=list)  # a new one has the id 0
+    updated_questions: list[str] = field(default_factory=list)
+    unchanged: int = 0
+    notes: list[Note] = field(default_factory=list)
+
+
+def plan(rows: Sequence[Row], stored: Stored, wordings: Wordings, collection: str) -> Plan:
+    result = Plan()
+    groups = group(rows, stored, wordings)
+    in_file = {wordings[text].key for row in rows for text in row.entry.wordings}
+    touched = {found.old.id for found in groups if found.old}
+    for found in groups:
+        lead, old = found.rows[0], found.old
+        taken = (_yield_to_others(row, old, stored, touched, wordings, result.notes) for row in found.rows)
+        texts = [text for row in taken if row for text in row.entry.wordings]
+        if not texts:
+            continue
+        entry = lead.entry
+        if old:
+            entry = _revised(lead, old, result.notes)
+            if not lead.all_phrasings:
+                texts = _with_stored(texts, found, old, stored, in_file, wordings)
+        question, *phrasings = dict.fromkeys(texts)
+        if len(phrasings) > MAX_PHRASINGS:
+            raise FileError("too_many_phrasings", lead.place, limit=MAX_PHRASINGS)
+        entry = Entry(
+            question, entry.answer, tuple(phrasings), entry.markup, entry.extra, old.id if old else 0, collection
+        )
+        if entry == old:
+            result.unchanged += 1
+            continue
+        result.changed.append(entry)
+        if old:
+            result.updated_questions.append(old.question)
+    return result
+
+
+def _yield_to_others(
+    row: Row, old: Entry | None, stored: Stored, touched: set[int], wordings: Wordings, notes: list[Note]
+) -> Row | None:
+    """An entry that the file does not mention keeps its wordings."""
+    lost = {}
+    for text in row.entry.wordings:
+        for other in stored.owners.get(wordings[text].key, ()):
+            if other.id not in touched:
+                lost[text] = Note("conflict", row.place, text, other=other.id)
+                break
+    if row.distinct or (old and row.entry.question == old.question):
+        notes += lost.values()
+        return row
+    return without(row, lost, notes)
+
+
+def _with_stored(
+    texts: list[str], found: Group, old: Entry, stored: Stored, in_file: set[str], wordings: Wordings
+) -> list[str]:
+    """Phrasings that admins have added stay, unless the file gives them to another entry."""
+    own = {wordings[text].key for text in texts}
+    kept = [text for text in old.phrasings if stored.keys[text] in own or stored.keys[text] not in in_file]
+    return [texts[0] if found.renames else old.question, *kept, *texts]
+
+
+def _revised(row: Row, old: Entry, notes: list[Note]) -> Entry:
+    """What a file has no way to say is kept from the stored entry."""
+    new = row.entry
+    if row.all_markup:
+        return new
+    answer, spans = new.answer, new.markup.spans
+    if row.typed == old.answer or (not spans and answer == old.answer):
+        answer, spans = old.answer, old.markup.spans
+    elif row.fingerprint or not spans:
+        moved = [relocate(span, covered(span, old.answer), answer) for span in old.markup.spans]
+        spans = tuple(dict.fromkeys((*filter(None, moved), *spans)))
+        if None in moved:
+            notes.append(Note("formatting_lost", row.place, new.question))
+    markup = Markup(spans, new.markup.media or old.markup.media, new.markup.buttons or old.markup.buttons)
+    return replace(new, answer=answer, markup=markup, extra={**old.extra, **new.extra})

@@ -1,0 +1,78 @@
+"""Why a whole file is refused."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from askonce.errors import AskonceError
+from askonce.files.report import Place
+
+Problem = Literal[
+    "unknown_format",
+    "export_format",
+    "not_text",
+    "damaged",
+    "syntax",
+    "empty",
+    "no_columns",
+    "repeated_column",
+    "extra_cells",
+    "bad_quotes",
+    "bad_entry",
+    "too_large",
+    "unpacks_too_large",
+    "too_many_rows",
+    "too_many_cells",
+    "too_deep",
+    "question_too_long",
+    "answer_too_long",
+    "too_many_phrasings",
+]
+
+_MESSAGES: dict[Problem, str] = {
+    "unknown_format": "this kind of file cannot be imported. Save it as one of: {detail}.",
+    "export_format": "this kind of file cannot be written. End the name with one of: {detail}.",
+    "not_text": "it is not text in an encoding that askonce reads. Save it as UTF-8.",
+    "damaged": "it is damaged, has a password, or is no workbook ({detail}). Open it and save it again as XLSX.",
+    "syntax": "it cannot be parsed ({detail}). Correct it and try again.",
+    "empty": "it holds no questions with answers. Check that it is the right file.",
+    "no_columns": "it is not clear which columns to read. Add a header row with `question` and `answer`.",
+    "repeated_column": "several columns could be meant ({detail}). Rename or remove all but one.",
+    "extra_cells": "it has more cells than the table has columns. Put double quotes around text that holds {detail}.",
+    "bad_quotes": 'a double quote is not closed, or has text after it. Quote the whole cell, and write "" for a quote.',
+    "bad_entry": "this is not an entry ({detail}). Correct it and try again.",
+    "too_large": "it is larger than the limit of {limit:,} bytes. Split it.",
+    "unpacks_too_large": "it unpacks to more than the limit of {limit:,} bytes. Split it.",
+    "too_many_rows": "it has more than the limit of {limit:,} rows. Split it.",
+    "too_many_cells": "it spans more than the limit of {limit:,} cells. Delete stray cells far from the table.",
+    "too_deep": "it is nested deeper than the limit of {limit:,} levels. Flatten it.",
+    "question_too_long": "a question is longer than the limit of {limit:,} characters. Shorten it.",
+    "answer_too_long": "the answer is longer than the limit of {limit:,} characters. Shorten or split it.",
+    "too_many_phrasings": "the entry has more than the limit of {limit:,} phrasings. Split it.",
+}
+
+
+class FileError(AskonceError):
+    """Nothing was stored. `detail` is untranslated: a parser's words, or text from the file."""
+
+    def __init__(self, problem: Problem, place: Place | None = None, *, detail: str = "", limit: int = 0) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.place = place or Place()
+        self.detail = detail[:200]
+        self.limit = limit
+        self.name = ""  # Filled in by the caller that knows the file.
+
+    def __str__(self) -> str:
+        where = ", ".join(filter(None, (self.name, str(self.place))))
+        return f"{where or 'The file'}: {_MESSAGES[self.problem].format(detail=self.detail, limit=self.limit)}"
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Puts the file's name into any refusal raised inside."""
+    try:
+        yield
+    except FileError as error:
+        error.name = name
+        raise

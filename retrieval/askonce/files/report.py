@@ -1,0 +1,81 @@
+"""What an import did, as counts and codes that a caller can put into any language."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Reason = Literal[
+    "no_question",
+    "no_answer",
+    "no_words",
+    "conflict",
+    "duplicate",
+    "disabled",
+    "media_lost",
+    "nothing_left",
+    "button_lost",
+    "formatting_lost",
+    "sheet_ignored",
+]
+
+_REASONS: dict[Reason, str] = {
+    "no_question": "has no question",
+    "no_answer": "has no answer",
+    "no_words": "has no word to search by",
+    "conflict": "is a conflict: {other} has the same wording",
+    "duplicate": "repeats {other}",
+    "disabled": "is switched off in the file",
+    "media_lost": "lost its media, which belongs to another bot or product",
+    "nothing_left": "has nothing left to send without its media, which belongs to another bot or product",
+    "button_lost": "lost a button that does not lead to a web address",
+    "formatting_lost": "lost the formatting or link of words that are no longer in its answer",
+    "sheet_ignored": "has no question and answer columns",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where in a file something stands. Numbers count from 1, and 0 means the whole file or sheet."""
+
+    number: int = 0
+    unit: Literal["row", "line", "item"] = "row"
+    sheet: str = ""  # only where a workbook has several
+
+    def __str__(self) -> str:
+        parts = (self.sheet and f"sheet {self.sheet!r}", self.number and f"{self.unit} {self.number}")
+        return ", ".join(part for part in parts if part)
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something that the admin should know about one row."""
+
+    reason: Reason
+    place: Place
+    question: str = ""  # the wording concerned
+    skipped: bool = False  # true when nothing of the row was taken
+    other: Place | int | None = None  # for a conflict or duplicate: the other row, or the stored entry's id
+
+    def __str__(self) -> str:
+        other = f"entry {self.other}" if isinstance(self.other, int) else str(self.other)
+        subject = f"{self.place}: {self.question!r}" if self.question else str(self.place)
+        return f"{subject} {_REASONS[self.reason].format(other=other)}."
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    """`added`, `updated` and `unchanged` count entries. `skipped` counts rows, and each has a note."""
+
+    added: int
+    updated: int
+    unchanged: int
+    notes: tuple[Note, ...]
+    updated_questions: tuple[str, ...]  # as they were before the import
+    dry_run: bool
+
+    @property
+    def skipped(self) -> int:
+        return sum(note.skipped for note in self.notes)
+
+    @property
+    def conflicts(self) -> int:
+        return sum(note.reason == "conflict" for note in self.notes)

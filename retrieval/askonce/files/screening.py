@@ -1,0 +1,69 @@
+"""Sorts out a file's rows among themselves, before any stored entry is looked at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from askonce.files.report import Note
+from askonce.files.rows import Row
+from askonce.progress import Progress
+from askonce.store.entries import Indexed
+from askonce.text.tokeniser import Tokeniser
+
+
+class Wordings(dict[str, Indexed]):
+    """Analyses each wording once, however often it is looked at."""
+
+    def __init__(self, tokeniser: Tokeniser) -> None:
+        self._tokeniser = tokeniser
+
+    def __missing__(self, text: str) -> Indexed:
+        self[text] = Indexed.of(self._tokeniser.analyse(text))
+        return self[text]
+
+
+@dataclass(frozen=True, slots=True)
+class Screened:
+    rows: list[Row]
+    notes: list[Note]
+
+
+def screen(rows: Sequence[Row], wordings: Wordings, progress: Progress) -> Screened:
+    """Drops the wordings that nobody could ask, and settles those that several rows have."""
+    notes: list[Note] = []
+    usable = []
+    for done, row in enumerate(rows, 1):
+        lost = {text: Note("no_words", row.place, text) for text in row.entry.wordings if not wordings[text].key}
+        if kept := without(row, lost, notes):
+            usable.append(kept)
+        progress("Checking", done, len(rows))
+
+    # The first row to have a wording keeps it, but a question outranks a further phrasing.
+    owners: dict[str, Row] = {}
+    for row in usable:
+        owners.setdefault(wordings[row.entry.question].key, row)
+    settled = []
+    for row in usable:
+        lost = {}
+        for text in row.entry.wordings:
+            owner = owners.setdefault(wordings[text].key, row)
+            if owner is row:
+                continue
+            if row.distinct:
+                notes.append(Note("conflict", row.place, text, other=owner.place))
+            elif (owner.entry.answer, owner.entry.markup) != (row.entry.answer, row.entry.markup):
+                lost[text] = Note("conflict", row.place, text, other=owner.place)
+            elif not row.entry.phrasings:
+                lost[text] = Note("duplicate", row.place, text, other=owner.place)
+        if kept := without(row, lost, notes):
+            settled.append(kept)
+    return Screened(settled, notes)
+
+
+def without(row: Row, lost: dict[str, Note], notes: list[Note]) -> Row | None:
+    """The row less some wordings, or None if it has none left. Why each was lost is added to `notes`."""
+    if not lost:
+        return row
+    kept = [text for text in row.entry.wordings if text not in lost]
+    first, *others = lost.values()
+    notes += [replace(first, skipped=not kept), *others]
+    return replace(row, entry=replace(row.entry, question=kept[0], phrasings=tuple(kept[1:]))) if kept else None
