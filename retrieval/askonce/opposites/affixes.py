@@ -1,0 +1,71 @@
+"""Opposites that show in a word's shape: unpin and pin, upstream and downstream, 上架 and 下架."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from askonce.opposites.lexicon import Kind, Sense
+from askonce.text.tokeniser import is_han, stem
+
+_REVERSING = ("un", "de", "dis", "non", "anti", "in", "im", "ir", "il")
+# These four mostly mean "into", and reverse only adjectives.
+_ADJECTIVE_ONLY = ("in", "im", "ir", "il")
+_ADJECTIVE_ENDINGS = ("ble", "ent", "ant", "al", "ive", "ate", "ect", "ar", "id", "ite", "ure", "ly", "ete")
+_OPPOSED_PREFIXES = (
+    ("up", "down"), ("in", "out"), ("on", "off"), ("over", "under"), ("pre", "post"), ("in", "ex"), ("im", "ex"),
+    ("in", "de"), ("en", "de"), ("en", "dis"), ("hyper", "hypo"), ("max", "min"), ("micro", "macro"),
+)  # fmt: skip
+_SHORTEST_ROOT = 3
+
+_REVERSING_HAN = "解退撤反非免无拆停禁销脱"
+_OPPOSED_HAN = (
+    "上下", "开关", "开闭", "开停", "入出", "进出", "进退", "入退", "入离", "增减", "加减", "升降", "涨跌", "涨降", "买卖", "购售",
+    "高低", "大小", "多少", "长短", "快慢", "前后", "内外", "左右", "早晚", "冷热", "收发", "收付", "存取", "借还", "新旧", "正负",
+    "正反", "强弱", "深浅", "明暗", "亮暗", "有无", "男女", "首尾", "胜负", "输赢", "装卸", "接送", "顺逆", "公私", "加解", "主被",
+)  # fmt: skip
+
+_PARTICLES = {"on": ("on", 1), "off": ("on", -1), "in": ("in", 1), "into": ("in", 1), "out": ("in", -1),
+              "up": ("up", 1), "down": ("up", -1)}  # fmt: skip
+
+
+def particle_sense(verb: str, particle: str) -> Sense | None:
+    """Sets "clock in" against "clock out", whatever the verb."""
+    if particle not in _PARTICLES:
+        return None
+    axis, side = _PARTICLES[particle]
+    return Sense(Kind.CHOICE, f"{stem(verb)} {axis}", side)
+
+
+@lru_cache(maxsize=20_000)
+def shape_senses(word: str) -> tuple[Sense, ...]:
+    """Each scale is named by the rest of the word, so a chance prefix finds nothing to oppose."""
+    return tuple(_han_senses(word) if is_han(word) else _english_senses(word))
+
+
+def _english_senses(word: str) -> Iterator[Sense]:
+    for prefix in _REVERSING:
+        if (root := _root(word, prefix)) and (prefix not in _ADJECTIVE_ONLY or word.endswith(_ADJECTIVE_ENDINGS)):
+            yield Sense(Kind.WORD, root, -1)
+    for pair in _OPPOSED_PREFIXES:
+        for prefix, side in zip(pair, (1, -1), strict=True):
+            if root := _root(word, prefix):
+                yield Sense(Kind.CHOICE, f"{pair} {root}", side)
+    if word.endswith("less") and len(root := word.removesuffix("less")) >= _SHORTEST_ROOT:
+        yield Sense(Kind.CHOICE, f"{root}ful", -1)
+    elif word.endswith("ful"):
+        yield Sense(Kind.CHOICE, word, 1)
+
+
+def _root(word: str, prefix: str) -> str | None:
+    root = word.removeprefix(prefix).lstrip("-")
+    return stem(root) if word.startswith(prefix) and len(root) >= _SHORTEST_ROOT else None
+
+
+def _han_senses(word: str) -> Iterator[Sense]:
+    if len(word) > 2 and word[0] in _REVERSING_HAN:
+        yield Sense(Kind.WORD, word[1:], -1)
+    if len(word) > 1:
+        for place, character in enumerate(word):
+            for pair in _OPPOSED_HAN:
+                if character in pair:
+                    scale = f"{word[:place]}[{pair}]{word[place + 1 :]}"
+                    yield Sense(Kind.CHOICE, scale, 1 if character == pair[0] else -1)
