@@ -54,8 +54,12 @@ def describe(result: Result) -> str:
 
 def _lines(path: Path) -> list[str]:
     """Only line ends separate messages, and a blank line counts, so that the results line up with the file."""
+    from askonce.files.decoding import decode
+    from askonce.files.problems import naming
+
     data = sys.stdin.buffer.read() if path == Path("-") else path.read_bytes()
-    text = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    with naming(str(path)):
+        text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
     return text.removesuffix("\n").split("\n") if text else []
 
 

@@ -5,3 +5,5 @@ MAX_UNPACKED = 300_000_000  # bytes inside a workbook; characters once YAML alia
 MAX_ROWS = 500_000
 MAX_CELLS = 10_000_000  # of a sheet, empty ones included: the reader allocates the whole rectangle
 MAX_DEPTH = 50
+MAX_MARKED_UP = 200_000  # characters of one answer before its HTML or Markdown is read
+MAX_MEMORY = 1_500_000_000  # bytes for the process that opens a workbook

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from askonce.entry import MAX_PHRASINGS, Entry, Markup
+from askonce.entry import Entry, Markup
 from askonce.files.matching import Group, Stored, group
-from askonce.files.problems import FileError
 from askonce.files.report import Note
-from askonce.files.rows import Row
+from askonce.files.rows import Row, check_sizes
 from askonce.files.screening import Wordings, without
 from askonce.files.spans import covered, relocate
 
@@ -37,8 +36,10 @@ def plan(rows: Sequence[Row], stored: Stored, wordings: Wordings, collection: st
             if not lead.all_phrasings:
                 texts = _with_stored(texts, found, old, stored, in_file, wordings)
         question, *phrasings = dict.fromkeys(texts)
-        if len(phrasings) > MAX_PHRASINGS:
-            raise FileError("too_many_phrasings", lead.place, limit=MAX_PHRASINGS)
+        check_sizes(lead.place, (question, *phrasings), entry.answer)
+        if not entry.answer.strip() and not entry.markup.media:
+            result.notes.append(Note("no_answer", lead.place, question, skipped=True))
+            continue
         entry = Entry(
             question, entry.answer, tuple(phrasings), entry.markup, entry.extra, old.id if old else 0, collection
         )

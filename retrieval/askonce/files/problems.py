@@ -38,7 +38,10 @@ _MESSAGES: dict[Problem, str] = {
     "empty": "it holds no questions with answers. Check that it is the right file.",
     "no_columns": "it is not clear which columns to read. Add a header row with `question` and `answer`.",
     "repeated_column": "several columns could be meant ({detail}). Rename or remove all but one.",
-    "extra_cells": "it has more cells than the table has columns. Put double quotes around text that holds {detail}.",
+    "extra_cells": (
+        "it has more cells than the table has columns. "
+        "Put double quotes around text that holds {detail}, or give the further column a header."
+    ),
     "bad_quotes": 'a double quote is not closed, or has text after it. Quote the whole cell, and write "" for a quote.',
     "bad_entry": "this is not an entry ({detail}). Correct it and try again.",
     "too_large": "it is larger than the limit of {limit:,} bytes. Split it.",

@@ -1,30 +1,39 @@
 """An entry as a JSON object: the format of `list --json` and of exports."""
 
 import hashlib
+import re
 from dataclasses import asdict
 from typing import Any
 
-from askonce.entry import PLAIN, Entry
-from askonce.files.spans import covered
+from askonce.entry import PLAIN, Button, Entry, Markup, Media, Span
+from askonce.files.columns import is_clear_name
+from askonce.files.report import Reason
+from askonce.files.spans import covered, is_link, relocate, units
 
-_OWN_KEYS = ("id", "question", "phrasings", "answer", "markup", "extra", "fingerprint")
+_FINGERPRINT = re.compile(r"q[\da-f]{10}a[\da-f]{10}")
+_ID = re.compile(r"\s*(\d{1,18})(?:\.0+)?\s*")
+_MEDIA = ("photo", "video", "document", "animation", "audio", "voice")
 
 
-def digest(text: str) -> str:
+def _digest(text: str) -> str:
     return hashlib.blake2s(text.encode(errors="replace"), digest_size=5).hexdigest()
 
 
 def fingerprint(entry: Entry) -> str:
     """Tells, after an edit, what the row was when it was exported. The letters keep it text in a spreadsheet."""
-    return f"q{digest(entry.question)}a{digest(entry.answer)}"
+    return f"q{_digest(entry.question)}a{_digest(entry.answer)}"
+
+
+def is_fingerprint(value: object) -> bool:
+    return isinstance(value, str) and _FINGERPRINT.fullmatch(value) is not None
 
 
 def had_question(mark: str, question: str) -> bool:
-    return mark.startswith(f"q{digest(question)}a")
+    return mark.startswith(f"q{_digest(question)}a")
 
 
 def had_answer(mark: str, answer: str) -> bool:
-    return mark.endswith(f"a{digest(answer)}")
+    return mark.endswith(f"a{_digest(answer)}")
 
 
 def to_record(entry: Entry) -> dict[str, Any]:
@@ -37,8 +46,53 @@ def to_record(entry: Entry) -> dict[str, Any]:
             "buttons": [asdict(button) for button in markup.buttons],
         }
         record["markup"] = {name: part for name, part in parts.items() if part}
-    record |= {"extra": dict(entry.extra)} if entry.extra.keys() & _OWN_KEYS else entry.extra
+    # Keys that the reader would take for part of the entry go one level down.
+    clashes = any(key in ("markup", "extra") or is_clear_name(str(key)) for key in entry.extra)
+    record |= {"extra": dict(entry.extra)} if clashes else entry.extra
     return record | {"fingerprint": fingerprint(entry)}
+
+
+def read_id(value: object) -> int:
+    """0 for anything that cannot be one of our ids."""
+    match = _ID.fullmatch(value if isinstance(value, str) else str(value) if isinstance(value, int) else "")
+    return int(match[1]) if match else 0
+
+
+def read_markup(fields: Any, answer: str) -> tuple[Markup, list[Reason]]:
+    """Spans follow their words if the answer has been edited. Raises ValueError for what Telegram could not send."""
+    parts = _checked(fields, "markup", {}, {"spans": list, "media": dict, "buttons": list})
+    spans: list[Span | None] = []
+    for item in parts.get("spans", ()):
+        optional = dict.fromkeys(("url", "language", "custom_emoji_id", "text"), str)
+        given = _checked(item, "a span", {"type": str, "offset": int, "length": int}, optional)
+        words = given.pop("text", None)
+        span = Span(**given)
+        if span.offset < 0 or span.length < 1 or (not words and span.offset + span.length > units(answer)):
+            raise ValueError("a span lies outside the answer")
+        if span.type == "text_link" and not span.url:
+            raise ValueError("a text_link span needs a url")
+        spans.append(relocate(span, words, answer) if words else span)
+    media = Media(**_checked(parts["media"], "media", {"type": str, "file_id": str}, {})) if "media" in parts else None
+    if media and media.type not in _MEDIA:
+        raise ValueError(f"the type of media is one of {', '.join(_MEDIA)}")
+    buttons = [
+        Button(**_checked(item, "a button", {"text": str, "url": str}, {"row": int}))
+        for item in parts.get("buttons", ())
+    ]
+    usable = tuple(button for button in buttons if is_link(button.url) and button.text.strip())
+    losses: list[Reason] = ["formatting_lost"] if None in spans else []
+    if len(usable) < len(buttons):
+        losses.append("button_lost")
+    return Markup(tuple(filter(None, spans)), media, usable), losses
+
+
+def _checked(fields: Any, what: str, required: dict[str, Any], optional: dict[str, Any]) -> dict[str, Any]:
+    kinds = required | optional
+    if isinstance(fields, dict):
+        given = _given(fields)
+        if required.keys() <= given.keys() and all(type(value) is kinds.get(key) for key, value in given.items()):
+            return given
+    raise ValueError(f"{what} takes the keys {', '.join(f'{key} ({kind.__name__})' for key, kind in kinds.items())}")
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

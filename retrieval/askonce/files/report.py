@@ -14,6 +14,7 @@ Reason = Literal[
     "nothing_left",
     "button_lost",
     "formatting_lost",
+    "turns_lost",
     "sheet_ignored",
 ]
 
@@ -23,12 +24,13 @@ _REASONS: dict[Reason, str] = {
     "no_words": "has no word to search by",
     "conflict": "is a conflict: {other} has the same wording",
     "duplicate": "repeats {other}",
-    "disabled": "is switched off in the file",
-    "media_lost": "lost its media, which belongs to another bot or product",
-    "nothing_left": "has nothing left to send without its media, which belongs to another bot or product",
+    "disabled": "is switched off in the file, or is meant only for some users or as a follow-up",
+    "media_lost": "lost its media, which only the old bot or site can reach",
+    "nothing_left": "has nothing left to send without its media, which only the old bot or site can reach",
     "button_lost": "lost a button that does not lead to a web address",
     "formatting_lost": "lost the formatting or link of words that are no longer in its answer",
-    "sheet_ignored": "has no question and answer columns",
+    "sheet_ignored": "was not read: it is hidden, or has no question and answer columns",
+    "turns_lost": "has further turns or alternative replies, of which only the first answer was taken",
 }
 
 

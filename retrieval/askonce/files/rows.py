@@ -1,9 +1,13 @@
 """What every reader gives: rows that have not yet met a knowledge base."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from askonce.entry import Entry
-from askonce.files.report import Note, Place
+from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry
+from askonce.files.limits import MAX_ROWS
+from askonce.files.problems import FileError
+from askonce.files.report import Note, Place, Reason
+from askonce.progress import Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +30,53 @@ class Faq:
     name: str
     rows: tuple[Row, ...]
     notes: tuple[Note, ...]
+
+
+class Collector:
+    """Takes the rows of any reader, and holds each to the same rules."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.rows: list[Row] = []
+        self.notes: list[Note] = []
+        self._progress = progress
+        self._seen = 0
+
+    def add(self, row: Row, losses: Iterable[Reason] = ()) -> None:
+        """`losses` is what could not be carried over from the file."""
+        entry = row.entry
+        check_sizes(row.place, entry.wordings, entry.answer)
+        # A table cannot hold media, so an exported entry may have an empty answer. The plan decides about it.
+        has_answer = entry.answer.strip() or entry.markup.media or row.fingerprint
+        if not entry.question:
+            self.skip("no_question", row.place, entry.answer[:40])
+        elif not has_answer:
+            self.skip("nothing_left" if "media_lost" in losses else "no_answer", row.place, entry.question)
+        else:
+            self._count()
+            self.rows.append(row)
+            self.notes += [Note(reason, row.place, entry.question) for reason in dict.fromkeys(losses)]
+
+    def skip(self, reason: Reason, place: Place, question: str = "") -> None:
+        self._count()
+        self.notes.append(Note(reason, place, question[:MAX_QUESTION], skipped=True))
+
+    def _count(self) -> None:
+        self._seen += 1
+        if self._seen > MAX_ROWS:
+            raise FileError("too_many_rows", limit=MAX_ROWS)
+        self._progress("Reading", self._seen, 0)
+
+
+def check_sizes(place: Place, wordings: tuple[str, ...], answer: str) -> None:
+    if len(wordings) > MAX_PHRASINGS + 1:
+        raise FileError("too_many_phrasings", place, limit=MAX_PHRASINGS)
+    if max(map(len, wordings)) > MAX_QUESTION:
+        raise FileError("question_too_long", place, limit=MAX_QUESTION)
+    if len(answer) > MAX_ANSWER:
+        raise FileError("answer_too_long", place, limit=MAX_ANSWER)
+
+
+def tidy(wordings: Iterable[str]) -> tuple[str, tuple[str, ...]]:
+    """The question and the further phrasings: trimmed, with no blanks or repeats."""
+    question, *phrasings = dict.fromkeys(filter(None, map(str.strip, wordings))) or [""]
+    return question, tuple(phrasings)

@@ -1,8 +1,11 @@
 """Spans count UTF-16 units, and Python strings count code points."""
 
+import re
 from dataclasses import replace
 
 from askonce.entry import Span
+
+_LINK = re.compile(r"(?:https?|tg)://[^\s/?#]\S*", re.IGNORECASE)
 
 
 def units(text: str) -> int:
@@ -27,3 +30,8 @@ def relocate(span: Span, words: str, answer: str) -> Span | None:
 
 def _encoded(text: str) -> bytes:
     return text.encode("utf-16-le", "surrogatepass")
+
+
+def is_link(url: str) -> bool:
+    """Whether Telegram takes it for a link or a button."""
+    return _LINK.fullmatch(url) is not None

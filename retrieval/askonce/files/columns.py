@@ -1,0 +1,92 @@
+"""What people call the parts of an entry, in a table's header or as keys."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from askonce.files.problems import FileError
+from askonce.files.report import Place
+
+# For each part, the clear names and then those that count only where no clear one is present.
+_NAMES = {
+    "question": (
+        "question questions query queries questiontext standardquestion mainquestion faqquestion userquestion "
+        "问题 标准问 标准问题 标准问法 常见问题 用户问题 客户问题 提问 主问题 问题标题 问题名称 知识标题 "
+        "問題 標準問 標準問題 常見問題 提問 frage pregunta pergunta domanda вопрос",
+        "q post faq prompt title input instruction trigger keyword keywords issue problem "
+        "问 問 标题 標題 问题描述 问题内容 问句 题目 关键词 关键字 關鍵字",
+    ),
+    "answer": (
+        "answer answers answertext standardanswer faqanswer response responses reply replies "
+        "答案 回答 回复 答复 解答 标准答案 标准回答 标准回复 答案内容 回复内容 默认答案 机器人回答 问题答案 "
+        "回覆 答覆 標準答案 antwort respuesta resposta risposta réponse ответ",
+        "a solution resolution output completion content text body 答 内容 內容 解决方案 解决办法 解决方法 话术",
+    ),
+    "phrasings": (
+        "phrasing phrasings similar similarquestion similarquestions alternative alternatives alternatequestions "
+        "alternativequestion alternativequestions alternativephrasings otherphrasings paraphrase paraphrases "
+        "variant variants variation variations aliases utterances patterns "
+        "相似问 相似问题 相似问法 扩展问 扩展问题 扩展问法 其他问法 问法 同义问 相似問 相似問題 相似問法 擴展問",
+        "",
+    ),
+    "id": ("id", ""),
+    "fingerprint": ("fingerprint", ""),
+    "enabled": ("enabled active 启用 是否启用 啟用 是否啟用", ""),
+}
+_ROLES = {name: (role, rank) for role, ranks in _NAMES.items() for rank in (0, 1) for name in ranks[rank].split()}
+_DECORATION = re.compile(r"[(\[【].*[)\]】]|[\W_]|\d+$")
+_TWO_LANGUAGES = re.compile(r"([^\x00-\x7f]+)([a-z]+)|([a-z]+)([^\x00-\x7f]+)")
+_OFF = {"false", "no", "n", "off", "0", "disabled", "否", "禁用", "停用"}
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """Positions among the names."""
+
+    questions: tuple[int, ...]
+    phrasings: tuple[int, ...]
+    answer: int
+    id: int | None = None
+    fingerprint: int | None = None
+    enabled: int | None = None
+
+
+@lru_cache(maxsize=1024)
+def role_of(name: str) -> tuple[str, int] | None:
+    """The part that a name stands for, and 0 if it is a clear name."""
+    plain = _DECORATION.sub("", unicodedata.normalize("NFKC", name[:200]).casefold().strip())
+    if both := _TWO_LANGUAGES.fullmatch(plain):  # 问题 / Question, but not 问题ID
+        first, second = (_ROLES.get(half) for half in both.groups() if half)
+        return min(first, second) if first and second and first[0] == second[0] else None
+    return _ROLES.get(plain)
+
+
+def is_clear_name(name: str) -> bool:
+    role = role_of(name)
+    return role is not None and role[1] == 0
+
+
+def find_columns(names: Iterable[str], place: Place) -> Columns | None:
+    """None unless the names include a question and an answer."""
+    names = list(names)
+    found: dict[tuple[str, int], list[int]] = {}
+    for position, name in enumerate(names):
+        if role := role_of(name):
+            found.setdefault(role, []).append(position)
+
+    def best(role: str) -> list[int]:
+        exact = [position for position in found.get((role, 0), []) if names[position] == role]
+        return exact if exact and role == "answer" else found.get((role, 0)) or found.get((role, 1), [])
+
+    if not best("question") or not best("answer"):
+        return None
+    if len(best("answer")) > 1:
+        raise FileError("repeated_column", place, detail=", ".join(names[position] for position in best("answer")))
+    single = (next(iter(best(role)), None) for role in ("id", "fingerprint", "enabled"))
+    return Columns(tuple(best("question")), tuple(best("phrasings")), best("answer")[0], *single)
+
+
+def is_off(value: object) -> bool:
+    return str(value).strip().casefold() in _OFF

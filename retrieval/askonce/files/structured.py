@@ -1,0 +1,172 @@
+"""Finds the entries in JSON, JSON Lines and YAML, Chatopera's and ChatterBot's included."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from askonce.entry import Entry, Markup
+from askonce.files import rose
+from askonce.files.cells import split_phrasings
+from askonce.files.columns import Columns, find_columns, is_clear_name, is_off
+from askonce.files.formatting import read_answer
+from askonce.files.limits import MAX_DEPTH
+from askonce.files.problems import FileError
+from askonce.files.records import had_answer, is_fingerprint, read_id, read_markup
+from askonce.files.report import Place, Reason
+from askonce.files.rows import Collector, Row, tidy
+from askonce.files.trees import Bare, Located, json_values, resolved, yaml_documents
+
+_NEEDS = "it needs a `question` and an `answer`"
+
+
+def read_json(text: str, out: Collector, *, is_lines: bool = False) -> None:
+    reader = _Reader(out, is_exact=is_lines)
+    for count, (line, value) in enumerate(json_values(text)):
+        # A file of many values is JSON Lines, whatever its name.
+        if isinstance(value, dict) and (count or find_columns(value, Place(line, "line"))):
+            reader.record(value, Place(line, "line"))
+        else:
+            reader.document(value, Place(line, "line"))
+
+
+def read_yaml(text: str, out: Collector) -> None:
+    reader = _Reader(out, is_exact=False)
+    for document in yaml_documents(text):
+        if document != "":
+            reader.document(document, Place())
+
+
+class _Reader:
+    def __init__(self, out: Collector, *, is_exact: bool) -> None:
+        self._out = out
+        self._is_exact = is_exact
+        self._items = 0
+        self._columns: dict[tuple[str, ...], Columns | None] = {}
+
+    def document(self, value: Any, place: Place) -> None:
+        if rose.is_export(value):
+            rose.read_export(value, self._out)
+        elif isinstance(value, dict) and isinstance(value.get("conversations"), list):
+            self._walk(value["conversations"], 2)
+        elif isinstance(value, list | dict) and not _is_pair(value):
+            if isinstance(value, dict) and _is_map(value) and not self._is_exact:
+                self._walk([[question, answer] for question, answer in value.items()], 1)
+            elif not self._walk(value, 1) and value and self._is_exact:
+                raise FileError("bad_entry", place, detail=_NEEDS)
+        elif _is_pair(value):
+            self._walk([value], 1)
+        else:
+            raise FileError("bad_entry", place, detail=_NEEDS)
+
+    def _walk(self, value: Any, depth: int) -> bool:
+        """Reads the entries at any depth, under a wrapper or under categories. False if there are none."""
+        if depth > MAX_DEPTH:
+            raise FileError("too_deep", limit=MAX_DEPTH)
+        if isinstance(value, dict):
+            if self._columns_of(value, self._next_place(value)):
+                self.record(value, self._next_place(value))
+                return True
+            return any([self._walk(item, depth + 1) for item in value.values()])  # noqa: C419  # Each must be read.
+        if not isinstance(value, list):
+            return False
+        found, stray = False, None
+        for item in value:
+            place = self._next_place(item)
+            if _is_pair(item):
+                self.record({"question": item[0], "answer": item[1]}, place, ["turns_lost"] if item[2:] else [])
+                found = True
+            elif self._walk(item, depth + 1):
+                found = True
+            elif item and not (isinstance(item, dict) and [] in item.values() and not any(map(is_clear_name, item))):
+                stray = stray or place  # An empty category is no mistake.
+        if stray and (found or depth == 1):
+            raise FileError("bad_entry", stray, detail=_NEEDS)
+        return found
+
+    def record(self, record: dict[str, Any], place: Place, losses: Iterable[Reason] = ()) -> None:
+        self._items += 1
+        columns = self._columns_of(record, place)
+        if columns is None:
+            raise FileError("bad_entry", place, detail=_NEEDS)
+        try:
+            self._add(record, columns, place, list(losses))
+        except ValueError as error:
+            raise FileError("bad_entry", place, detail=str(error)) from error
+
+    def _add(self, record: dict[str, Any], columns: Columns, place: Place, losses: list[Reason]) -> None:
+        values = list(record.values())
+        wordings = [text for at in columns.questions for text in _texts(values[at])]
+        for listed in (values[at] for at in columns.phrasings):
+            wordings += split_phrasings(listed) if isinstance(listed, str) and _text(listed) else _texts(listed)
+        question, phrasings = tidy(wordings)
+        if columns.enabled is not None and is_off(values[columns.enabled]):
+            self._out.skip("disabled", place, question)
+            return
+        used = {*columns.questions, *columns.phrasings, columns.answer, columns.id}
+        extra = resolved({key: values[at] for at, key in enumerate(record) if at not in used}, place)
+        mark = extra.pop("fingerprint") if is_fingerprint(extra.get("fingerprint")) else ""
+        if mark and isinstance(extra.get("extra"), dict):
+            extra |= extra.pop("extra")
+            given = resolved(record.get("markup"), place)
+            if "markup" not in record["extra"]:
+                extra.pop("markup", None)
+        else:
+            given = extra.pop("markup") if isinstance(extra.get("markup"), dict) else None
+
+        typed = "\n\n".join(_replies(values[columns.answer]))
+        answer, markup = typed, Markup()
+        if given is not None:
+            markup, lost = read_markup(given, typed)
+            losses += lost
+        elif not self._is_exact and not had_answer(mark, typed):
+            read = read_answer(typed, place)
+            answer, markup = read.text, Markup(read.spans)
+            losses += read.losses
+        entry_id = 0 if columns.id is None else read_id(values[columns.id])
+        entry = Entry(question, answer, phrasings, markup, extra, entry_id)
+        is_entry = self._is_exact or bool(mark)
+        lists_all = is_entry and bool(columns.phrasings)
+        self._out.add(Row(entry, place, typed, mark, is_entry, lists_all, all_markup=bool(mark)), losses)
+
+    def _columns_of(self, record: dict[str, Any], place: Place) -> Columns | None:
+        keys = tuple(record)
+        if keys not in self._columns:
+            self._columns[keys] = find_columns(keys, place)
+        columns = self._columns[keys]
+        # {"title": "Billing", "content": [entries]} is a category.
+        if columns and not is_clear_name(keys[columns.answer]) and isinstance(record[keys[columns.answer]], list):
+            return None
+        return columns
+
+    def _next_place(self, value: Any) -> Place:
+        return Place(value.line, "line") if isinstance(value, Located) else Place(self._items + 1, "item")
+
+
+def _is_pair(value: Any) -> bool:
+    """A question with its answer, or a ChatterBot conversation that goes on from there."""
+    return isinstance(value, list) and len(value) >= 2 and all(isinstance(item, str | int) for item in value[:2])
+
+
+def _is_map(value: dict[str, Any]) -> bool:
+    """Questions as keys, each with its answer."""
+    return not any(isinstance(item, list | dict) or key in ("question", "answer") for key, item in value.items())
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise ValueError("questions and answers are text; in YAML, put text that holds `: ` in quotes")
+    if value is None or (isinstance(value, Bare) and value in ("~", "null")):
+        return ""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _texts(value: Any) -> list[str]:
+    return [_text(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def _replies(value: Any) -> Iterator[str]:
+    """Chatopera gives an answer as a list of messages, each a text or a link."""
+    for reply in value if isinstance(value, list) else [value]:
+        if isinstance(reply, dict) and reply.keys() & {"content", "text", "url"}:
+            yield "\n".join(filter(None, (_text(reply.get(key)) for key in ("title", "content", "text", "url"))))
+        else:
+            yield _text(reply)
