@@ -29,6 +29,7 @@ class Group:
     proposal: str = ""  # a draft's answer, or the word that a synonym stands for
     sent: Entry | None = None  # the entry that was voted down
     suggested: Entry | None = None  # an entry that may answer it
+    private: bool = False  # someone asked it in private, so it must not be shown in the group
 
     @property
     def question(self) -> str:

@@ -10,7 +10,7 @@ from askonce.entry import MAX_QUESTION, PLAIN, SHARED, Entry, Markup
 from askonce.errors import NoSuchEntryError
 from askonce.inbox import rows
 from askonce.inbox.group import Group, Kind, Proposal, Resolution
-from askonce.inbox.placing import place
+from askonce.inbox.placing import Placer
 from askonce.knowledge_base import KnowledgeBase
 from askonce.store import collections, entries
 
@@ -25,6 +25,7 @@ class Inbox:
     def __init__(self, kb: KnowledgeBase, *, limit: int = MAX_QUESTIONS) -> None:
         self._kb = kb
         self._limit = limit
+        self._placer = Placer(kb)
 
     def record(
         self,
@@ -48,10 +49,11 @@ class Inbox:
             return False
         now = time.time() if now is None else now
         sent, picked = (entry_id, None) if kind == "unhelpful" else (None, entry_id)
+        vector = self._placer.vector(text)
         with self._kb.store.write() as db:
             collection_id = collections.ensure(db, collection)
             wording_id = rows.find_wording(db, collection_id, kind, sent, key) or rows.new_wording(
-                db, rows.new_group(db, collection_id, kind, now, sent), text, key
+                db, rows.new_group(db, collection_id, kind, now, sent), text, key, vector
             )
             rows.add_ask(db, wording_id, asker, reply_to, picked, now)
             rows.trim(db, collection_id, self._limit)
@@ -73,7 +75,7 @@ class Inbox:
 
     def count(self, collection: str, *, kinds: Collection[Kind] = KINDS) -> int:
         """How many groups are waiting."""
-        place(self._kb, collection)
+        self._placer.place(collection)
         with self._kb.store.read() as db:
             return rows.count(db, collection, kinds)
 
@@ -84,7 +86,7 @@ class Inbox:
 
         `shared` says whether an entry of the shared collection may be suggested.
         """
-        place(self._kb, collection)
+        self._placer.place(collection)
         with self._kb.store.read() as db:
             ids = rows.page(db, collection, kinds, offset, limit)
         return [group for id_ in ids if (group := self.get(collection, id_, shared=shared))]
@@ -149,6 +151,14 @@ class Inbox:
             found = rows.fetch(db, collection, group_id)
             return _close(db, found[0]) if found else None
 
+    def split(self, collection: str, group_id: int) -> Resolution | None:
+        """For members' questions that do not mean the same after all: each wording becomes a group of its own."""
+        with self._kb.store.write() as db:
+            if (group := _questions(db, collection, group_id)) is None or group.proposal:
+                return None
+            rows.split(db, group_id)
+            return Resolution()
+
     def block(self, collection: str, group_id: int, entry_id: int) -> Resolution | None:
         """Never answer any of the group's wordings with that entry."""
         with self._kb.store.write() as db:
@@ -211,7 +221,7 @@ def _first(db: Connection, ids: Sequence[int], allowed: Sequence[str]) -> Entry 
 
 
 def _close(db: Connection, group: Group, entry: Entry | None = None) -> Resolution:
-    resolution = Resolution(entry, rows.waiting(db, group.id) if entry else ())
+    resolution = Resolution(entry, rows.waiting(db, group.id, entry.id) if entry else ())
     if group.proposal:
         rows.settle(db, group)
     rows.delete(db, group.id)

@@ -25,14 +25,16 @@ def new_group(
     proposal: str = "",
     people: int = 0,
 ) -> int:
-    row = [collection_id, kind, now, sent, proposal, people]
-    insert = "INSERT INTO inbox_groups (collection_id, kind, time, sent, proposal, people) VALUES (?, ?, ?, ?, ?, ?)"
+    row = [collection_id, kind, now, sent, proposal, people, bool(proposal)]
+    insert = """INSERT INTO inbox_groups (collection_id, kind, time, sent, proposal, people, placed)
+                VALUES (?, ?, ?, ?, ?, ?, ?)"""
     return db.execute(insert, row).lastrowid or 0
 
 
-def new_wording(db: Connection, group_id: int, text: str, key: str) -> int:
-    insert = "INSERT INTO inbox_wordings (group_id, text, key) VALUES (?, ?, ?)"
-    return db.execute(insert, [group_id, text, key]).lastrowid or 0
+def new_wording(db: Connection, group_id: int, text: str, key: str, vector: tuple[str, bytes] | None = None) -> int:
+    """`vector` comes with the identity of its model."""
+    insert = "INSERT INTO inbox_wordings (group_id, text, key, model, vector) VALUES (?, ?, ?, ?, ?)"
+    return db.execute(insert, [group_id, text, key, *(vector or (None, None))]).lastrowid or 0
 
 
 def find_wording(db: Connection, collection_id: int, kind: Kind, sent: int | None, key: str) -> int | None:
@@ -45,10 +47,9 @@ def find_wording(db: Connection, collection_id: int, kind: Kind, sent: int | Non
 
 
 def add_ask(db: Connection, wording_id: int, asker: str, reply_to: str | None, picked: int | None, now: float) -> None:
-    """A person who has picked an entry has had an answer, and waits no longer."""
     db.execute(
         """INSERT INTO inbox_asks VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-           reply_to = coalesce(excluded.reply_to, iif(excluded.picked, NULL, reply_to)),
+           reply_to = coalesce(excluded.reply_to, reply_to),
            picked = excluded.picked, time = excluded.time""",
         [wording_id, asker, reply_to, picked, now],
     )
@@ -82,7 +83,8 @@ def fetch(db: Connection, collection: str, group_id: int) -> tuple[Group, int | 
     if row is None:
         return None
     kind, people, proposal, sent = row
-    return Group(group_id, collection, kind, tuple(wordings(db, group_id)[:EXAMPLES]), people, proposal), sent
+    examples = tuple(wordings(db, group_id)[:EXAMPLES])
+    return Group(group_id, collection, kind, examples, people, proposal, private=bool(waiting(db, group_id))), sent
 
 
 def wordings(db: Connection, group_id: int) -> list[str]:
@@ -99,10 +101,35 @@ def picks(db: Connection, group_id: int) -> list[int]:
     return [picked for (picked,) in db.execute(query, [group_id])]
 
 
-def waiting(db: Connection, group_id: int) -> tuple[str, ...]:
-    """The latest token of each person."""
-    query = f"SELECT asker, reply_to FROM {_ASKS} WHERE group_id = ? AND reply_to IS NOT NULL ORDER BY a.time"
-    return tuple(dict.fromkeys(dict(db.execute(query, [group_id])).values()))
+def waiting(db: Connection, group_id: int, entry_id: int = 0) -> tuple[str, ...]:
+    """The latest token of each person, except those who picked this very entry and so have its answer."""
+    query = f"""SELECT asker, reply_to FROM {_ASKS}
+                WHERE group_id = ? AND reply_to IS NOT NULL AND picked IS NOT ? ORDER BY a.time"""
+    return tuple(dict.fromkeys(dict(db.execute(query, [group_id, entry_id])).values()))
+
+
+def split(db: Connection, group_id: int) -> None:
+    """Each wording gets a group of its own."""
+    for (wording_id,) in db.execute("SELECT id FROM inbox_wordings WHERE group_id = ?", [group_id]).fetchall():
+        single = db.execute(
+            """INSERT INTO inbox_groups (collection_id, kind, sent, time, placed)
+               SELECT collection_id, kind, sent, time, 1 FROM inbox_groups WHERE id = ?""",
+            [group_id],
+        )
+        db.execute("UPDATE inbox_wordings SET group_id = ? WHERE id = ?", [single.lastrowid, wording_id])
+    delete(db, group_id)
+
+
+def merge(db: Connection, group_id: int, into: int) -> None:
+    """Does nothing if another process has placed the one group meanwhile, or resolved the other."""
+    merged = db.execute(
+        """UPDATE inbox_groups AS g SET time = max(g.time, new.time) FROM inbox_groups AS new
+           WHERE g.id = ? AND new.id = ? AND NOT new.placed""",
+        [into, group_id],
+    )
+    if merged.rowcount:
+        db.execute("UPDATE inbox_wordings SET group_id = ? WHERE group_id = ?", [into, group_id])
+        delete(db, group_id)
 
 
 def delete(db: Connection, group_id: int) -> None:

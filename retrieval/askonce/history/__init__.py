@@ -1,0 +1,1 @@
+"""Learns from a group's history: draft entries, word vectors, synonyms and topics."""

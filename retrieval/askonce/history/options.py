@@ -1,0 +1,32 @@
+"""What can be chosen about learning. The command line imports this, so it stays light."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Literal
+
+from askonce.errors import AskonceError
+
+Architecture = Literal["skip-gram", "cbow"]
+Objective = Literal["negative-sampling", "hierarchical-softmax"]
+
+
+class HistoryError(AskonceError):
+    """A history cannot be read, or learnt from."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnOptions:
+    chat: str | None = None  # a name or an id, to choose from a whole-account export
+    admins: Sequence[str] = ()  # names or user ids
+    architecture: Architecture = "skip-gram"
+    objective: Objective = "negative-sampling"
+    drafts: int = 100  # at most
+    topics: int = 12  # at most
+    seed: int = 1
+
+
+def require(extra: str, *modules: str) -> None:
+    for module in modules:
+        if find_spec(module) is None:
+            raise HistoryError(f'This needs {module}. In askonce\'s folder, run: pip install ".[{extra}]"')
