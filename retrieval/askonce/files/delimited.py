@@ -40,7 +40,9 @@ def _delimiter(sample: str) -> str:
         lines = list(islice(_lines(sample, delimiter, strict=False), HEADER_WITHIN))
         if find_header(Table(lines)):
             return delimiter
-        pairs[delimiter] = sum(len(filled(cells)) == 2 for _, cells in lines)
+        widths = [len(filled(cells)) for _, cells in lines]
+        # Tabs are never punctuation, so three columns of them are not to be read as two columns of commas.
+        pairs[delimiter] = sum(width == 2 or (width > 2 and delimiter == "\t") for width in widths)
     return max(pairs, key=pairs.__getitem__)
 
 

@@ -41,6 +41,7 @@ class _Heading:
 
 
 def has_question_lines(text: str) -> bool:
+    text = unix_lines(text)
     return _QUESTION_LINE.search(text) is not None and _ANSWER_LABEL.search(text) is not None
 
 

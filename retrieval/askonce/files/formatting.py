@@ -24,7 +24,7 @@ _DUNDER = re.compile(r"__[a-z]+__")
 
 
 def read_answer(typed: str, place: Place) -> Formatted:
-    text = unix_lines(typed).strip()
+    text = unix_lines(typed).replace("\0", "").strip()
     if len(text) > MAX_MARKED_UP:
         raise FileError("answer_too_long", place, limit=MAX_ANSWER)
     if not _ANY_SIGN.search(text):

@@ -173,7 +173,7 @@ class _Reader(HTMLParser):
         classes = closed.attributes.get("class") or ""
         if closed.tag == "a":
             url, label = (closed.attributes.get("href") or "").strip(), "".join(self._parts[closed.part :])
-            scheme, _, address = url.partition("?")[0].partition(":")
+            scheme, _, address = url.partition("?")[0].replace("://", ":").partition(":")
             if scheme in ("mailto", "tel") and address not in label:
                 self._write(f" ({address})")  # Telegram links these by itself, and only as text.
             kind = "text_link" if is_link(url) and url != label else None

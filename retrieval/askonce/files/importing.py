@@ -1,5 +1,6 @@
 """An import: all or nothing, and one change for `undo`."""
 
+from dataclasses import replace
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from askonce.files.report import ImportReport
 from askonce.files.rows import Faq
 from askonce.files.screening import Wordings, screen
 from askonce.progress import Progress, no_progress
-from askonce.store import journal
+from askonce.store import entries, journal
 from askonce.validation import Checked
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ def import_faq(
         with kb._changing() as db:
             if journal.revision(db, collection) != revision:
                 result, batch = planned(db)
+            if entries.is_unused(db):
+                batch = _with_ids(batch, result.exported_ids)
             editing.commit(db, collection, put=batch, action="import", author=author, progress=progress)
 
     notes = sorted((*faq.notes, *screened.notes, *result.notes), key=lambda note: (note.place.sheet, note.place.number))
@@ -56,3 +59,10 @@ def import_faq(
         updated_questions=tuple(result.updated_questions),
         dry_run=dry_run,
     )
+
+
+def _with_ids(batch: list[Checked], ids: list[int]) -> list[Checked]:
+    """An export restored into a new database keeps its ids. A huge one would use up those that are left."""
+    if len(set(ids)) < len(ids) or not all(0 < entry_id < 2**31 for entry_id in ids):
+        return batch
+    return [Checked(replace(new.entry, id=id_), new.analyses) for new, id_ in zip(batch, ids, strict=True)]

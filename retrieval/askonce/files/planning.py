@@ -14,6 +14,7 @@ from askonce.files.spans import covered, relocate
 @dataclass(slots=True)
 class Plan:
     changed: list[Entry] = field(default_factory=list)  # a new one has the id 0
+    exported_ids: list[int] = field(default_factory=list)  # for each of those, its id in an export, or 0
     updated_questions: list[str] = field(default_factory=list)
     unchanged: int = 0
     notes: list[Note] = field(default_factory=list)
@@ -47,6 +48,7 @@ def plan(rows: Sequence[Row], stored: Stored, wordings: Wordings, collection: st
             result.unchanged += 1
             continue
         result.changed.append(entry)
+        result.exported_ids.append(lead.entry.id if lead.fingerprint else 0)
         if old:
             result.updated_questions.append(old.question)
     return result

@@ -1,5 +1,6 @@
 """Finds the entries in a grid of cells, wherever the grid came from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ from askonce.files.rows import Collector, Row, tidy
 from askonce.files.spans import is_link, units
 
 HEADER_WITHIN = 30  # rows that are not empty
+_QNA_BREAK = re.compile(r"(?:\\n){2,}")  # QnA Maker writes a line end as a backslash and an n.
 
 Line = tuple[int, list[str]]  # a row's number, as a spreadsheet shows it, and its cells
 
@@ -72,7 +74,9 @@ def _two_columns(table: Table) -> Columns:
             raise FileError(
                 "extra_cells" if table.delimiter else "no_columns", table.place(number), detail=repr(table.delimiter)
             )
-    return Columns((pair[0],), (), pair[1])
+    asking = [sum(cells[column].rstrip().endswith(("?", "？")) for *_, cells in wide) for column in pair]
+    question, answer = reversed(pair) if asking[0] == 0 and asking[1] > len(wide) / 2 and len(wide) > 1 else pair
+    return Columns((question,), (), answer)
 
 
 def _refuse_spills(table: Table, names: Sequence[str], columns: Columns) -> None:
@@ -108,7 +112,7 @@ def _read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collec
         if mark and had_answer(mark, typed):
             answer = Formatted(typed)
         else:
-            answer = read_answer(typed.replace("\\n", "\n") if is_qna_maker else typed, place)
+            answer = read_answer(_QNA_BREAK.sub(r"\n\n", typed).replace("\\n", "\n") if is_qna_maker else typed, place)
         spans, link = answer.spans, table.links.get((number, columns.answer), "")
         if is_link(link) and answer.text and answer.text not in link and link.rstrip("/") not in answer.text:
             spans += (Span("text_link", 0, units(answer.text), link),)

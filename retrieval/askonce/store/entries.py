@@ -40,6 +40,11 @@ def count(db: Connection, collection: str) -> int:
     return int(db.execute(f"SELECT count(*) FROM entries WHERE collection_id = {BY_NAME}", [collection]).fetchone()[0])
 
 
+def is_unused(db: Connection) -> bool:
+    """True until the first id is given out, in any collection."""
+    return db.execute("SELECT 1 FROM sqlite_sequence WHERE name = 'entries'").fetchone() is None
+
+
 def with_key(db: Connection, collection: str, key: str) -> dict[int, str]:
     """The entries that have a phrasing with this key, each with that phrasing."""
     return dict(
