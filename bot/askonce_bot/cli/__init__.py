@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from askonce.errors import AskonceError
-from askonce_bot.cli import ask, entries, files
+from askonce_bot.cli import ask, doctor, entries, files, run
 from askonce_bot.cli.common import Options, note
 
 
@@ -28,6 +28,7 @@ def build_app() -> typer.Typer:
     # Typer's own tracebacks can show local variables, and one of those is the token.
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_options)
+    app.command("run")(run.run)
     app.command("add")(entries.add)
     app.command("edit")(entries.edit)
     app.command("remove")(entries.remove)
@@ -37,6 +38,7 @@ def build_app() -> typer.Typer:
     app.command("import")(files.import_file)
     app.command("export")(files.export_file)
     app.command("backup")(entries.backup)
+    app.command("doctor")(doctor.doctor)
     return app
 
 

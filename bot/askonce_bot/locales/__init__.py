@@ -26,7 +26,9 @@ def languages() -> tuple[str, ...]:
 
 @cache
 def catalogue(language: str) -> Catalogue:
-    """A message that a translation lacks is given in English."""
+    """A message or a language that is missing is given in English."""
+    if language not in languages():
+        return catalogue(ENGLISH)
     fallback = {} if language == ENGLISH else catalogue(ENGLISH).messages
     return Catalogue(language, {**fallback, **read(language)})
 

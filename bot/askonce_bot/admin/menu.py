@@ -1,0 +1,111 @@
+"""The command menu, for each role and language, beside whatever commands a host bot has."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from telegram import (
+    BotCommandScope,
+    BotCommandScopeAllChatAdministrators,
+    BotCommandScopeAllGroupChats,
+    BotCommandScopeAllPrivateChats,
+    BotCommandScopeChat,
+    BotCommandScopeDefault,
+)
+from telegram.constants import BotCommandLimit
+from telegram.error import BadRequest, Forbidden
+
+from askonce_bot.hub import Hub
+from askonce_bot.locales import ENGLISH, catalogue, languages
+from askonce_bot.sending.retry import retried
+
+MEMBER_COMMANDS = ("faq", "faq_help")
+ADMIN_COMMANDS = tuple(
+    f"faq_{name}"
+    for name in [
+        "add",
+        "inbox",
+        "list",
+        "edit",
+        "phrase",
+        "del",
+        "undo",
+        "test",
+        "stats",
+        "settings",
+        "synonym",
+        "opposite",
+        "rules",
+        "import",
+        "export",
+    ]
+)
+_ALL = (*MEMBER_COMMANDS, *ADMIN_COMMANDS, "faq_groups")
+
+Commands = list[list[str]]  # each a name and its description
+
+
+async def set_for_all(hub: Hub) -> None:
+    default, private, groups = (
+        BotCommandScopeDefault(),
+        BotCommandScopeAllPrivateChats(),
+        BotCommandScopeAllGroupChats(),
+    )
+    menus = _Menus(hub)
+    await menus.extend([default], MEMBER_COMMANDS)
+    await menus.extend([private, default], MEMBER_COMMANDS, only_if_set=True)
+    await menus.extend([groups, default], MEMBER_COMMANDS, only_if_set=True)
+    await menus.extend([BotCommandScopeAllChatAdministrators(), groups, default], (*MEMBER_COMMANDS, *ADMIN_COMMANDS))
+    for owner in hub.owners:
+        await set_for_person(hub, owner, menus)
+
+
+async def set_for_person(hub: Hub, user_id: int, menus: "_Menus | None" = None) -> None:
+    scopes = [BotCommandScopeChat(user_id), BotCommandScopeAllPrivateChats(), BotCommandScopeDefault()]
+    with suppress(BadRequest, Forbidden):  # They have not started the bot yet.
+        await (menus or _Menus(hub)).extend(scopes, _ALL)
+
+
+class _Menus:
+    """Telegram shows only the narrowest list that is set, so a new list has to repeat the host's wider one."""
+
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._fetched: dict[str, Commands] = {}
+
+    async def extend(self, scopes: Sequence[BotCommandScope], names: Sequence[str], only_if_set: bool = False) -> None:
+        """Adds our commands to the first scope. The others are what it falls back on."""
+        hub = self._hub
+        for language in ("", *(code for code in languages() if code != ENGLISH)):
+            codes = list(dict.fromkeys([language, ""]))
+            if only_if_set and not any([await self._listed(scopes[0], code) for code in codes]):
+                continue
+            found = [await self._hosts_own(scope, code) for scope in scopes for code in codes]
+            hosts = next(filter(None, found), [])
+            t = catalogue(language or ENGLISH)
+            wanted = (hosts + [[name, t(f"commands.{name}")] for name in names])[: BotCommandLimit.MAX_COMMAND_NUMBER]
+            if wanted != await self._listed(scopes[0], language):
+                # Noted, so that a copy is not taken for the host's own list after the host has changed that.
+                copied = json.dumps([] if found[0] else hosts)
+                if copied != await self._copied(scopes[0], language):
+                    await hub.threads.write(hub.kb.store.set_meta, _key(scopes[0], language), copied)
+                commands = [(name, description) for name, description in wanted]
+                await retried(partial(hub.bot.set_my_commands, commands, scopes[0], language or None))
+
+    async def _listed(self, scope: BotCommandScope, language: str) -> Commands:
+        if (key := _key(scope, language)) not in self._fetched:
+            listed = await retried(lambda: self._hub.bot.get_my_commands(scope, language or None))
+            self._fetched[key] = [[command.command, command.description] for command in listed]
+        return self._fetched[key]
+
+    async def _copied(self, scope: BotCommandScope, language: str) -> str:
+        return await self._hub.threads.read(self._hub.kb.store.meta, _key(scope, language)) or "[]"
+
+    async def _hosts_own(self, scope: BotCommandScope, language: str) -> Commands:
+        others = [command for command in await self._listed(scope, language) if command[0] not in _ALL]
+        return [] if json.dumps(others) == await self._copied(scope, language) else others
+
+
+def _key(scope: BotCommandScope, language: str) -> str:
+    return f"menu {scope.type} {getattr(scope, 'chat_id', '')} {language}"

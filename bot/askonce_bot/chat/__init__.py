@@ -1,0 +1,1 @@
+"""What members do: ask, vote, browse and search."""

@@ -1,0 +1,38 @@
+"""`askonce run`."""
+
+import logging
+
+import typer
+
+from askonce.errors import AskonceError
+from askonce_bot.cli.common import config_of, open_kb
+
+
+def run(context: typer.Context) -> None:
+    """Serve Telegram. The token comes from ASKONCE_TOKEN."""
+    import asyncio
+
+    from filelock import FileLock, Timeout
+
+    from askonce_bot import host
+
+    config, token = config_of(context), host.read_token()
+    set_up_logs(token)
+    with open_kb(context, config, create=True) as kb:
+        try:
+            lock = FileLock(f"{kb.store.path}-lock", timeout=0).acquire()
+        except Timeout:
+            raise AskonceError(f"Another copy of askonce is already serving {kb.store.path}. Stop it first.") from None
+        with lock:
+            asyncio.run(host.serve(kb, config, token))
+
+
+def set_up_logs(token: str) -> None:
+    from askonce_bot.runtime.secrecy import TokenFilter
+
+    logging.getLogger("askonce_bot").setLevel(logging.INFO)
+    # The library logs a traceback for each failure that it then raises, and that we put into words.
+    for name in ("telegram.ext", "telegram.request"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(TokenFilter(token))

@@ -1,0 +1,181 @@
+"""The thin host behind `askonce run`: polling or a webhook, with failures put into words."""
+
+import asyncio
+import logging
+import os
+import re
+import secrets
+import signal
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from urllib.parse import urlsplit
+
+from telegram.error import BadRequest, Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.ext import ApplicationBuilder
+from telegram.request import HTTPXRequest
+
+from askonce.errors import AskonceError
+from askonce.knowledge_base import KnowledgeBase
+from askonce_bot.config import Config, TelegramSettings
+from askonce_bot.hub import Hub
+from askonce_bot.plugin import AnyApplication, Attachment
+from askonce_bot.runtime.expiring import Limit
+from askonce_bot.runtime.lanes import Job
+from askonce_bot.sending.retry import pause_for, retried
+from askonce_bot.triage import UPDATES
+
+logger = logging.getLogger(__name__)
+
+_LONG_POLL = 25  # seconds
+_LONGEST_PAUSE = 15  # seconds
+_MODEL_WAIT = 5  # seconds for a cached model to load, so that the first questions do not go without it
+_REJECTED = "Telegram rejected the token. Copy it again from @BotFather into ASKONCE_TOKEN."
+_SECOND_COPY = (
+    "Another program is using this bot's token, or has set a webhook for it, and takes some of its updates. "
+    "Stop the other copy, or get a token for each from @BotFather."
+)
+
+
+def read_token() -> str:
+    token = os.environ.get("ASKONCE_TOKEN", "").strip().strip("\"'")
+    if not token:
+        raise AskonceError("There is no token. Get one from @BotFather in Telegram, and set ASKONCE_TOKEN to it.")
+    if not re.fullmatch(r"\d+:[\w-]+", token, re.ASCII):
+        raise AskonceError("ASKONCE_TOKEN does not hold a bot token, which looks like 123456:ABC-def. Copy it again.")
+    return token
+
+
+def build(token: str, settings: TelegramSettings) -> AnyApplication:
+    api = settings.api_url.rstrip("/")
+    # httpx spends time on every idle connection at every request, so the pool is kept small.
+    request = HTTPXRequest(connection_pool_size=64, read_timeout=15, connect_timeout=10, pool_timeout=30)
+    builder = ApplicationBuilder().token(token).base_url(f"{api}/bot").base_file_url(f"{api}/file/bot")
+    return builder.request(request).job_queue(None).build()
+
+
+@asynccontextmanager
+async def connected(token: str, settings: TelegramSettings) -> AsyncIterator[AnyApplication]:
+    application = build(token, settings)
+    try:
+        try:
+            await retried(application.initialize, attempts=3)
+        except InvalidToken:
+            raise AskonceError(_REJECTED) from None  # The library's message holds the token.
+        except (TelegramError, KeyError, TypeError) as error:  # The last two: some other server's JSON.
+            cause = str(error).replace(token, "<token>")[:200]
+            raise AskonceError(
+                f"The Bot API at {settings.api_url} cannot be reached ({cause}). "
+                "Check the network, any proxy (HTTPS_PROXY), and the setting telegram.api_url."
+            ) from None
+        yield application
+    finally:
+        await application.shutdown()
+        await application.bot.shutdown()
+
+
+async def serve(kb: KnowledgeBase, config: Config, token: str) -> None:
+    """Returns on SIGTERM or SIGINT, once the work in hand is done."""
+    async with connected(token, config.telegram) as application:
+        hub = Attachment(Hub(kb, config, application.bot), application).hub
+        await hub.load()
+        for _ in range(_MODEL_WAIT * 20):
+            if config.ranker == "hybrid" and kb.model.status.state == "idle":
+                await asyncio.sleep(0.05)
+        await application.start()
+        receiver = asyncio.create_task(_receive(application, hub))
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            with suppress(NotImplementedError):  # Windows
+                asyncio.get_running_loop().add_signal_handler(stop, receiver.cancel)
+        try:
+            with suppress(asyncio.CancelledError):
+                await receiver
+        finally:
+            await application.stop()
+
+
+async def _receive(application: AnyApplication, hub: Hub) -> None:
+    settings = hub.config.telegram
+    try:
+        async with _webhook(application, settings) if settings.webhook_url else _polling(application) as receive:
+            logger.info("Serving as @%s. Stop with Ctrl+C.", hub.bot.username)
+            if not hub.owners:
+                link = hub.link(f"owner_{hub.claim_secret}")
+                print(f"This bot has no owner yet. Whoever opens this link first becomes it:\n{link}", flush=True)
+            await receive()
+    except InvalidToken:
+        raise AskonceError(_REJECTED) from None
+    except TelegramError as error:
+        raise AskonceError(f"Telegram could not be asked for updates ({error}). Try again.") from None
+
+
+@asynccontextmanager
+async def _webhook(application: AnyApplication, settings: TelegramSettings) -> AsyncIterator[Job]:
+    assert application.updater
+    address = f"{settings.webhook_listen}:{settings.webhook_port}"
+    try:
+        await application.updater.start_webhook(
+            listen=settings.webhook_listen,
+            port=settings.webhook_port,
+            url_path=urlsplit(settings.webhook_url).path,
+            webhook_url=settings.webhook_url,
+            secret_token=secrets.token_urlsafe(32),
+            allowed_updates=UPDATES,
+        )
+    except OSError as error:
+        raise AskonceError(
+            f"The webhook cannot listen on {address}: {error.strerror}. Change telegram.webhook_port or webhook_listen."
+        ) from None
+    except BadRequest as error:
+        raise AskonceError(f"Telegram refused the webhook ({error}). Check telegram.webhook_url.") from None
+    try:
+        yield asyncio.Event().wait
+    finally:
+        await application.updater.stop()
+
+
+@asynccontextmanager
+async def _polling(application: AnyApplication) -> AsyncIterator[Job]:
+    poller = Poller(application)
+    await retried(application.bot.delete_webhook)
+    try:
+        yield poller.run
+    finally:
+        await poller.confirm()
+
+
+class Poller:
+    """The library's own loop queues without limit, and on a revoked token it stops while the process lives on."""
+
+    def __init__(self, application: AnyApplication) -> None:
+        self._application = application
+        self._offset: int | None = None
+        self._complaints: Limit[str] = Limit(1)
+
+    async def run(self) -> None:
+        pause = 0.0
+        while True:
+            try:
+                updates = await self._application.bot.get_updates(
+                    self._offset, timeout=_LONG_POLL, allowed_updates=UPDATES
+                )
+            except InvalidToken:
+                raise
+            except TelegramError as error:
+                pause = min(2 * pause or 0.5, _LONGEST_PAUSE)
+                complaint = _SECOND_COPY if isinstance(error, Conflict) else f"No updates from Telegram: {error}."
+                if self._complaints.allow(complaint):
+                    logger.warning("%s Trying again.", complaint)
+                await asyncio.sleep(pause_for(error) if isinstance(error, RetryAfter) else pause)
+                continue
+            # All before are confirmed now. After a quiet week the ids start again, perhaps below the old offset.
+            pause, self._offset = 0.0, None
+            for update in updates:
+                self._offset = update.update_id + 1
+                await self._application.process_update(update)
+                await asyncio.sleep(0)  # Replies go out between the updates of a large batch.
+
+    async def confirm(self) -> None:
+        """Tells Telegram which updates were taken, so that the next start does not get them again."""
+        if self._offset:
+            with suppress(TelegramError):
+                await self._application.bot.get_updates(self._offset, limit=1, timeout=0, allowed_updates=UPDATES)

@@ -1,0 +1,1 @@
+"""The bot's own tables. All of its SQL is here."""

@@ -1,0 +1,1 @@
+"""From a reply to Telegram's API: formatting, splitting, pacing and retries."""

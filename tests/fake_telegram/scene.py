@@ -1,0 +1,120 @@
+"""The plugin, polling the fake server in this process, and a cast to talk to it."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack, suppress
+
+from askonce_bot import Config, host
+from askonce_bot.config import TelegramSettings
+from askonce_bot.hub import Hub
+from askonce_bot.plugin import Attachment
+from fake_telegram.api import TOKEN
+from fake_telegram.world import Sent
+
+
+async def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        await asyncio.sleep(0.002)
+    return result
+
+
+class Replies(list):
+    """What the bot sent or edited in response, and what it showed to the person who tapped."""
+
+    toast = None
+
+    @property
+    def one(self):
+        assert len(self) == 1, [sent.text for sent in self]
+        return self[0]
+
+    @property
+    def text(self):
+        return self.one.text
+
+
+class Scene:
+    """Olga owns the bot. Ann administers the group, Bob and Mei are its members, and Eve is a stranger."""
+
+    def __init__(self, tg, url, kb):
+        self.tg, self.url, self.kb = tg, url, kb
+        self.olga, self.ann, self.bob, self.eve = map(tg.user, ("Olga", "Ann", "Bob", "Eve"))
+        self.mei = tg.user("小美", "zh-hans")
+        self.group = self.new_group("Support")
+        self.collection = str(self.group.id)
+        self._running = AsyncExitStack()
+        self._told = 0
+
+    def new_group(self, title, **options):
+        return self.tg.group(title, **{"admins": [self.ann], "members": [self.bob, self.mei]} | options)
+
+    async def start(self, **settings):
+        """Stops the bot first, if it is running."""
+        await self.stop()
+        telegram = TelegramSettings(api_url=self.url, messages_per_second=settings.pop("messages_per_second", 1000))
+        config = Config(**{"owners": [self.olga["id"]], "groups": "open", "telegram": telegram} | settings)
+        application = await self._running.enter_async_context(host.connected(TOKEN, telegram))
+        self.hub = Attachment(Hub(self.kb, config, application.bot), application).hub
+        await application.start()
+        self._running.push_async_callback(application.stop)
+        poller = host.Poller(application)
+        self._running.push_async_callback(self._stop_polling, poller, asyncio.create_task(poller.run()))
+
+    async def stop(self):
+        await self._running.aclose()
+
+    async def settle(self):
+        """Waits until the bot has nothing left to do, and gives what it has sent since the last time."""
+        tg, hub = self.tg, self.hub
+        await until(lambda: tg.polling and not tg.updates and hub.lanes.idle and hub.outbox.lanes.idle)
+        replies, self._told = Replies(list(tg.sent)[self._told :]), len(tg.sent)
+        return replies
+
+    async def say(self, user, text, chat=None, *, reply_to=None, **fields):
+        reply_to = reply_to.message if isinstance(reply_to, Sent) else reply_to
+        self.last = self.tg.post(user, chat or self.group, text, reply_to=reply_to, **fields)
+        return await self.settle()
+
+    async def whisper(self, user, text, **fields):
+        return await self.say(user, text, self.tg.private(user), **fields)
+
+    async def tap(self, user, sent, label):
+        button = sent.button(label)
+        if "url" in button:
+            return await self.whisper(user, f"/start {button['url'].partition('?start=')[2]}")
+        return await self.press(user, sent, button["callback_data"])
+
+    async def press(self, user, sent, data):
+        query = self.tg.press(user, sent.message, data)
+        replies = await self.settle()
+        replies.toast = self.tg.answers.get(query)
+        return replies
+
+    async def link(self, user, chat=None):
+        """Opens a group's FAQ in private."""
+        return await self.whisper(user, f"/start faq_group_{(chat or self.group).id}")
+
+    async def choose(self, setting, value, chat=None, **fields):
+        menu = (await self.say(self.ann, "/faq_settings", chat, **fields)).one
+        choices = (await self.tap(self.ann, menu, setting)).one
+        return (await self.tap(self.ann, choices, value)).one
+
+    async def waiting(self, collection=None):
+        """The questions in the inbox."""
+        await self.hub.batch.flush()
+        return [text for group in self.hub.inbox.groups(collection or self.collection) for text in group.examples]
+
+    def add(self, question, answer, **options):
+        return self.kb.add(question, answer, **{"collection": self.collection} | options)
+
+    def entries(self, collection=None):
+        return {entry.question: entry.answer for entry in self.kb.entries(collection=collection or self.collection)}
+
+    @staticmethod
+    async def _stop_polling(poller, task):
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
+        await poller.confirm()
