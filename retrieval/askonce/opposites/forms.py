@@ -1,4 +1,4 @@
-"""English inflections. A stemmer joins too much for this job: "positive" with "position", "active" with "activity"."""
+"""Word forms. A stemmer joins too much for this job: "positive" with "position", "active" with "activity"."""
 
 from functools import lru_cache
 
@@ -47,3 +47,8 @@ def base_forms(word: str) -> tuple[str, ...]:
 
 def is_past(word: str) -> bool:
     return word in _IRREGULAR_PAST or (word.endswith("ed") and len(word) > 4 and word not in _UNINFLECTED)
+
+
+def is_thwarted(word: str) -> bool:
+    """A Chinese verb that cannot reach its result: 打不开, 收不到."""
+    return len(word) == 3 and word[1] == "不" and word[2] in "开上下到掉了出起进见动住回"

@@ -1,11 +1,13 @@
 """Decides whether a message asks for the opposite of a phrasing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from askonce.opposites.comparison import compare
+from askonce.opposites import cwe
+from askonce.opposites.comparison import Comparison, Mentions, Pair, agrees, compare
 from askonce.opposites.lexicon import Lexicon, built_in
-from askonce.opposites.reading import read
+from askonce.opposites.reading import Mention, read
+from askonce.opposites.roles import swapped
 from askonce.opposites.words import term_of
 from askonce.result import Conflict
 from askonce.text.tokeniser import Analysis, Tokeniser
@@ -22,17 +24,49 @@ class Guard:
         self._read = lru_cache(maxsize=2048)(read)
         self._lexicon_of = lru_cache(maxsize=256)(self._build_lexicon)
 
-    def conflict(self, message: Analysis, phrasing: Analysis, pairs: Pairs = ()) -> Conflict | None:
-        """`pairs` are the collection's own opposites."""
+    def conflict(
+        self, message: Analysis, phrasing: Analysis, pairs: Pairs = (), others: Iterable[Analysis] = ()
+    ) -> Conflict | None:
+        """`pairs` are the collection's own opposites.
+
+        `others` are the entry's further phrasings, read only after a conflict. One that asks what the message asks
+        lifts it, since an entry may cover both directions.
+        """
         own = self._pairs + tuple(map(tuple, pairs))
-        for lexicon in [self._lexicon_of(own), built_in()] if own else [built_in()]:
-            for asked, stored in compare(self._read(message, lexicon), self._read(phrasing, lexicon)).opposed:
-                return Conflict(asked.label, stored.label)
+        lexicons = [self._lexicon_of(own), built_in()] if own else [built_in()]
+        for lexicon in lexicons:
+            opposed = list(self._opposed(self._read(message, lexicon), self._read(phrasing, lexicon), lexicon))
+            if opposed:
+                others = list(others)
+            for asked, stored in opposed:
+                if not any(self._supports(other, message, asked, lexicon) for other in others):
+                    return Conflict(asked.label, stored.label)
         return None
 
     def opposed(self, first: str, second: str, pairs: Pairs = ()) -> bool:
         """Whether two words or short phrases are opposites."""
         return self.conflict(self._tokeniser.analyse(first), self._tokeniser.analyse(second), pairs) is not None
+
+    def _opposed(self, message: Mentions, phrasing: Mentions, lexicon: Lexicon) -> Sequence[Pair]:
+        comparison = compare(message, phrasing)
+        if comparison.opposed or lexicon is not built_in():
+            return comparison.opposed
+        return swapped(message, phrasing) or self._by_model(comparison)
+
+    def _by_model(self, comparison: Comparison) -> list[Pair]:
+        """Asks CWE about the words that the lists left over."""
+        asked, stored = ({mention.word: mention for mention in side} for side in (comparison.asked, comparison.stored))
+        model = cwe.shipped()
+        verdict = model.judge([word for word in asked if word not in stored], [w for w in stored if w not in asked])
+        if not verdict or verdict.lead < model.threshold:
+            return []
+        ours, theirs = asked[verdict.left], stored[verdict.right]
+        # CWE reads words alone, so "not sweet" against "bitter" is for the moods to settle.
+        return [(ours, theirs)] if ours.mood.accord(theirs.mood) > 0 else []
+
+    def _supports(self, other: Analysis, message: Analysis, asked: Mention, lexicon: Lexicon) -> bool:
+        mentions = self._read(other, lexicon)
+        return agrees(asked, mentions) and not self._opposed(self._read(message, lexicon), mentions, lexicon)
 
     def _build_lexicon(self, pairs: tuple[tuple[str, ...], ...]) -> Lexicon:
         analyse = self._tokeniser.analyse

@@ -76,6 +76,15 @@ def scales() -> Iterator[tuple[Kind, int, list[str], list[str]]]:
 
 
 @cache
+def _light_words() -> frozenset[str]:
+    return frozenset(word for line in _lines("light") for word in line)
+
+
+def is_light(word: str) -> bool:
+    return not _light_words().isdisjoint(base_forms(word))
+
+
+@cache
 def built_in() -> Lexicon:
     senses: dict[Term, tuple[Sense, ...]] = {_term(word): () for line in _lines("neutral") for word in line}
     for kind, number, plus, minus in scales():

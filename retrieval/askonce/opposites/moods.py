@@ -6,7 +6,8 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from askonce.opposites.forms import is_past
+from askonce.opposites.forms import is_past, is_thwarted
+from askonce.text.tokeniser import Analysis
 
 
 class Mood(Enum):
@@ -22,6 +23,13 @@ class Mood(Enum):
     def __init__(self, wish: int, fact: int) -> None:
         self.wish, self.fact = wish, fact
 
+    def accord(self, other: "Mood") -> int:
+        """1 if both say the same of their words, -1 if they say the reverse.
+
+        A wish says nothing against a fact, which gives 0: "my card is locked" wants "how do I unlock my card".
+        """
+        return self.wish * other.wish or self.fact * other.fact
+
 
 _NOT = r"(?:\s+not|n'?t)"
 _DO_NOT = rf"(?:do|does|did|would){_NOT}"
@@ -32,20 +40,21 @@ _ENGLISH_CUES = {
     "asks": rf"why\s+not|whether|if\s+you\s+do{_NOT}\s+mind|not\s+sure|do{_NOT}\s+(?:know|understand|remember)"
     r"|how(?!\s+come)(?:\s+(?:do|can|could|would|should|to)\b)?(?!\s+(?:\w+\s+){0,2}not\b)",
     "refuses": rf"(?:{_DO_NOT}|no\s+longer|never|not)\s+{_ADVERB}{_WANT}s?|no\s+more|no\s+need|(?:rather|prefer)\s+not"
-    rf"|not\s+to|to\s+not|not\s+interested|(?:sick|tired)\s+of|should{_NOT}|must{_NOT}|how\s+(?:\w+\s+){{0,3}}not"
+    rf"|not\s+to|to\s+not|not\s+(?:interested|needed|necessary|wanted)|(?:sick|tired)\s+of|keep(?=(?:\s+\w+){{1,3}}\s+from\s+\w+ing)|how\s+(?!come)(?:\w+\s+){{0,2}}not"
     rf"|(?:^|(?<=[,.;!?]\s)|(?<=please\s))(?:do{_NOT}|never)(?!\s+(?:have|see|get|got|receive|think|recogni|i\b))",
     "unable": rf"can\s?not|can'?t|won'?t|(?:could|will|would|does){_NOT}|unable|not\s+(?:been\s+|be\s+)?able"
     r"|not\s+(?:let|allow)(?:s|ing)?|(?:fail(?:s|ed|ing)?|refus(?:es|ed|ing))\s+to|(?:trouble|problems?|issues?)(?=\s+\w+ing)",
     "denies": rf"(?:do|did|is|are|was|were|has|have|had|ai){_NOT}|not|never|no|nobody|nothing|without|yet\s+to",
     "excess": r"too(?=\s+\w)|overly",
-    "purpose": r"so\s+that|so(?=\s+(?:i|it|they|people|others|no|nobody|my|the)\b)|make\s+(?:sure|it)|ensure",
+    "purpose": r"so\s+that|so(?=\s+(?:they|people|others|no|nobody)\b)|make\s+sure|ensure|make\s+it|as(?=\s+not)",
     "wants": rf"{_WANT}|can|could|should|please|to|let|possible|will|would",
-    "states": r"if|when(?=\s+(?:i|you|we|it|my)\b)|after|once|already|why|keeps?(?=\s+\w+ing)",
+    "states": r"if|when(?=\s+(?:i|you|we|it|my)\b)|after|once|already|why|keeps(?=\s+\w+ing)",
     "is": r"is|are|was|were|am|i'm|it's|been|got|seems?",
 }
 _CHINESE_CUES = {
     "pause": r"[,.;!?。]|但是|可是|不过|因为|然后",
-    "asks": r"(?P<twice>\w)[不没](?P=twice)|不知道|不清楚|不懂|不好意思|不错|不同|不少|不管|没关系|特别|别人|别的|区别|分别|级别|识别|性别|类别|未来|非常"
+    "none": r"不好意思|不错|不同|不少|不管|不断|不仅|差不多|没关系|别人|别的|别名|未来|未成年|太阳|太太|能量|能力|要求",
+    "asks": r"(?P<twice>\w)[不没](?P=twice)|不知道|不清楚|不懂"
     r"|(?:怎么|怎样|如何|咋)(?![办回样了不没]|才?能不|才?可以不|还)|怎么样(?=\w)",
     "refuses": r"不(?:太|再|是很)?(?:想要?|要|需要|用(?!了?的)|希望|愿意?|打算|喜欢|让|必|准备)|不再|别|无需|请勿"
     r"|(?:怎样|如何|怎么才?能|怎么才?可以|可以|能)不(?![了到上])",
@@ -60,8 +69,12 @@ _CHINESE_CUES = {
 _CHINESE_AFTER = (
     (r"[^,.;!?。]{0,4}?(?:不了|不上|不掉|不开|不出|不进|不到|不起|不成功|失败)", Mood.UNABLE),
     (r"[^,.;!?。]{0,4}?(?:不想要|不要|不需要|不想用|不用)了", Mood.REFUSED),
-    (r"(?:[^,.;!?。]{0,4}?(?:了?怎么办|之后|以后|了?后(?![台面果])|了,?(?:怎么|如何|还能|想))|过|着|的)", Mood.STATED),
+    (
+        r"(?:[^,.;!?。]{0,4}?(?:了?怎么办|之后|以后|了?后(?![台面果])|了,?(?:怎么|如何|还能|想))|过|着|的|了(?![吧它]))",
+        Mood.STATED,
+    ),
 )
+_REQUESTS = frozenset(["asks", "wants", "purpose"])
 _SCOPE = 45  # characters that a cue reaches in English, about eight words
 
 
@@ -86,9 +99,17 @@ def _after_patterns() -> list[tuple[re.Pattern[str], Mood]]:
 class Moods:
     """The cues of one normalised text."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._cues = [_Cue(*cue.span(), str(cue.lastgroup).rstrip("_")) for cue in _cue_pattern().finditer(text)]
+    def __init__(self, analysis: Analysis) -> None:
+        self._text = text = analysis.text
+        # 请 in 申请 and 别 in 识别 are no cues, but a negation is one wherever it stands.
+        inside = {
+            at for token in analysis.tokens if not token.word.isascii() for at in range(token.start + 1, token.end)
+        }
+        self._cues = [
+            _Cue(*cue.span(), str(cue.lastgroup).rstrip("_"))
+            for cue in _cue_pattern().finditer(text)
+            if cue.lastgroup != "none_" and (cue.start() not in inside or cue[0][0] in "不没")
+        ]
         self._ends = [cue.end for cue in self._cues]
 
     def is_cue(self, start: int, end: int) -> bool:
@@ -121,24 +142,28 @@ class Moods:
             if role == "refuses":
                 return Mood.UNABLE if "unable" in roles[:place] else Mood.REFUSED
             if role in ("unable", "denies"):
-                if "purpose" in roles[place:]:
+                if "purpose" in roles[place:] and "states" not in roles:
                     return Mood.REFUSED
                 lacking = role == "unable" or self._text.startswith(" enough", end)
                 return Mood.UNABLE if lacking else Mood.DENIED
             if role == "asks":
                 break
         if not word.isascii():
-            return self._chinese_mood(end, roles)
-        if roles[:1] == ["states"] or (roles[:1] == ["is"] and "asks" not in roles and not word.endswith("ing")):
+            return self._chinese_mood(word, end, roles)
+        if roles[:1] == ["states"]:
             return Mood.STATED
-        wanted = {"asks", "wants", "purpose"}.intersection(roles)
-        return Mood.STATED if is_past(word.split()[0]) and not wanted else Mood.WANTED
+        describes = is_past(word.split()[0]) or (roles[:1] == ["is"] and not word.endswith("ing"))
+        return Mood.STATED if describes and _REQUESTS.isdisjoint(roles) else Mood.WANTED
 
-    def _chinese_mood(self, end: int, roles: list[str]) -> Mood:
-        for pattern, mood in _after_patterns():
-            if pattern.match(self._text, end) and (mood is not Mood.STATED or roles[:1] not in (["asks"], ["wants"])):
-                return mood
-        return Mood.STATED if roles[:1] == ["states"] else Mood.WANTED
+    def _chinese_mood(self, word: str, end: int, roles: list[str]) -> Mood:
+        marked = next((mood for pattern, mood in _after_patterns() if pattern.match(self._text, end)), None)
+        if marked is Mood.UNABLE or is_thwarted(word):
+            return Mood.REFUSED if {"purpose", "asks"} <= {*roles} else Mood.UNABLE  # 怎么让别人看不到
+        if marked is Mood.REFUSED:
+            return marked
+        if roles[:1] in (["asks"], ["wants"]):
+            return Mood.WANTED
+        return Mood.STATED if marked or roles[:1] == ["states"] else Mood.WANTED
 
     def _governing(self, start: int) -> list[_Cue]:
         """The cues before a word in its clause, nearest first."""

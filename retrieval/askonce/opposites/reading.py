@@ -10,6 +10,7 @@ from askonce.text.tokeniser import Analysis
 
 MAX_TOKENS = 120  # read from each text; the encoder reads no further either
 _OBJECT_WORDS = 3  # how many words after "cancel" it cancels
+_BEFORE = 24  # characters, enough for "possible to the"
 _STARTS, _ENDS = Sense(Kind.SWITCH, GENERAL, 1), Sense(Kind.SWITCH, GENERAL, -1)
 
 
@@ -22,6 +23,7 @@ class Mention:
     listed: bool
     is_action: bool  # the verb of a request
     clause: int
+    before: str  # the text just before the word
 
     @property
     def ends_something(self) -> bool:
@@ -36,31 +38,33 @@ class Mention:
 def read(analysis: Analysis, lexicon: Lexicon) -> tuple[Mention, ...]:
     if len(analysis.tokens) > MAX_TOKENS:
         analysis = Analysis(analysis.text[: analysis.tokens[MAX_TOKENS].start], analysis.tokens[:MAX_TOKENS])
-    moods = Moods(analysis.text)
+    moods = Moods(analysis)
     words = [word for word in find_words(analysis, lexicon) if word.listed or not moods.is_cue(word.start, word.end)]
-    return tuple(_without_background(_apply_switches([_mention(word, moods) for word in words])))
+    return tuple(_without_background(_apply_switches([_mention(word, analysis.text, moods) for word in words])))
 
 
-def _mention(word: Word, moods: Moods) -> Mention:
+def _mention(word: Word, text: str, moods: Moods) -> Mention:
     mood = moods.mood(word.start, word.end)
     if mood is Mood.EXCESSIVE and all(sense.kind is not Kind.DEGREE for sense in word.senses):
         mood = Mood.STATED
     label = moods.refusal(word.start) + word.text if mood.wish < 0 or mood is Mood.DENIED else word.text
     is_action = mood is Mood.WANTED and moods.follows_request(word.start)
-    return Mention(word.text, label, word.senses, mood, word.listed, is_action, moods.clause(word.start))
+    before = text[max(word.start - _BEFORE, 0) : word.start]
+    return Mention(word.text, label, word.senses, mood, word.listed, is_action, moods.clause(word.start), before)
 
 
 def _apply_switches(mentions: list[Mention]) -> list[Mention]:
     """A general switch acts on its object: "cancel the booking" refuses booking, and "lift the ban" the ban."""
-    absorbed = set()
+    absorbed, objects = set(), set()
     for at, switch in enumerate(mentions):
         if not switch.mood.wish or not (switch.ends_something or _STARTS in switch.senses):
             continue
-        if switch.mood is Mood.REFUSED and at and mentions[at - 1].label != mentions[at - 1].word:
-            continue  # It is itself an object.
+        if at in objects:
+            continue
         for place in _objects(mentions, at):
             target = mentions[place]
-            if target.is_negative:
+            objects.add(place)
+            if target.is_negative and (switch.ends_something or target.mood is not Mood.STATED):
                 absorbed.add(at)
             if switch.ends_something and switch.mood.wish > 0:
                 joint = " " if target.word.isascii() else ""
@@ -95,14 +99,14 @@ def _is_own_request(mention: Mention) -> bool:
 
 def _repeats(switch: Mention, other: Mention) -> bool:
     """ "Cancel or delete" is no double negative, as "undo the deletion" is."""
+    if other.word in ("off", "down"):  # remove it off the list
+        return True
     return switch.ends_something and other.ends_something and not other.word.endswith(("ion", "al", "ing"))
 
 
 def _without_background(mentions: list[Mention]) -> list[Mention]:
     """In "I bought it, how do I sell it?" only the selling counts."""
-    wished = {sense[:2] for mention in mentions if mention.mood.wish for sense in mention.senses if mention.listed}
-    return [
-        mention
-        for mention in mentions
-        if mention.mood is not Mood.STATED or wished.isdisjoint(sense[:2] for sense in mention.senses)
-    ]
+    undone = {
+        sense._replace(side=-sense.side) for mention in mentions if mention.mood.wish > 0 for sense in mention.senses
+    }
+    return [mention for mention in mentions if mention.mood is not Mood.STATED or undone.isdisjoint(mention.senses)]

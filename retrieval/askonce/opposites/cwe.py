@@ -1,0 +1,86 @@
+"""Contradiction-specific word embeddings (Li, Qin and Liu, 2017), for the opposites that the lists lack."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askonce.opposites.forms import base_forms
+
+Floats = NDArray[np.float32]
+
+WEIGHTS = Path(__file__).with_name("cwe.npz")
+MAX_WORDS = 3  # in each phrase: texts that differ in more are not mirror images
+CONTRADICTION, PARAPHRASE = 0, 1
+
+
+class Layers(NamedTuple):
+    hidden: Floats  # [width, units]
+    hidden_bias: Floats
+    output: Floats  # [units, 2]
+    output_bias: Floats
+
+
+def activations(layers: Layers, left: Floats, right: Floats) -> Floats:
+    """The tanh layer, for pairs of word vectors. Their product is what lets two words count only together."""
+    return np.asarray(np.tanh((left * right) @ layers.hidden + layers.hidden_bias))
+
+
+class Verdict(NamedTuple):
+    lead: float  # of the contradiction score over the paraphrase score
+    left: str  # the two words that added most to it
+    right: str
+
+
+@dataclass(frozen=True)
+class Cwe:
+    words: NDArray[np.bytes_]  # sorted, in UTF-8
+    table: NDArray[np.int8]
+    scales: Floats  # for each row of the table
+    layers: Layers
+    threshold: float  # the lead that counts as a contradiction
+
+    @classmethod
+    def load(cls, path: Path) -> "Cwe":
+        with np.load(path, allow_pickle=False) as saved:
+            layers = Layers(*(saved[name] for name in Layers._fields))
+            return cls(saved["words"], saved["table"], saved["scales"], layers, float(saved["threshold"]))
+
+    def save(self, path: Path) -> None:
+        arrays = {"words": self.words, "table": self.table, "scales": self.scales, "threshold": self.threshold}
+        np.savez_compressed(path, allow_pickle=False, **arrays, **self.layers._asdict())
+
+    def judge(self, left: Sequence[str], right: Sequence[str]) -> Verdict | None:
+        """Scores two phrases. None if either is too long, or has no known word."""
+        if max(len(left), len(right)) > MAX_WORDS:
+            return None
+        ours, theirs = self._vectors(left), self._vectors(right)
+        if not ours or not theirs:
+            return None
+        units = activations(self.layers, np.array([*ours.values()])[:, None], np.array([*theirs.values()]))
+        shares = units @ (self.layers.output[:, CONTRADICTION] - self.layers.output[:, PARAPHRASE])
+        bias = self.layers.output_bias[CONTRADICTION] - self.layers.output_bias[PARAPHRASE]
+        row, column = divmod(int(shares.argmax()), len(theirs))
+        return Verdict(float(shares.sum() + bias), [*ours][row], [*theirs][column])
+
+    def _vectors(self, words: Sequence[str]) -> dict[str, Floats]:
+        rows = {word: find_row(self.words, word) for word in words}
+        return {word: self.table[row] * self.scales[row] for word, row in rows.items() if row is not None}
+
+
+def find_row(words: NDArray[np.bytes_], word: str) -> int | None:
+    first, space, rest = word.partition(" ")
+    for form in base_forms(first):
+        key = (form + space + rest).encode()
+        if len(key) <= words.itemsize and (row := int(words.searchsorted(key))) < len(words) and words[row] == key:
+            return row
+    return None
+
+
+@cache
+def shipped() -> Cwe:
+    return Cwe.load(WEIGHTS)

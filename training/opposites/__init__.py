@@ -1,0 +1,1 @@
+"""Rebuilds the guard's CWE weights, and measures the guard."""
