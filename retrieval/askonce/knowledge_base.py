@@ -14,6 +14,7 @@ from askonce.ranking.search import Search
 from askonce.result import Result
 from askonce.semantic.encoder import Encoder
 from askonce.semantic.model import Model, ModelStatus
+from askonce.semantic.views import Views
 from askonce.settings import Ranker, Settings, Strictness, check_choice
 from askonce.store import collections as collection_rows
 from askonce.store import entries, journal
@@ -30,7 +31,7 @@ class KnowledgeBase:
     """An FAQ in one SQLite file. Any number of threads and processes may use it at once.
 
     A change names its collection, and never reaches another collection's entries, whatever id it is given.
-    `encoder` takes the place of the model that the settings name.
+    `encoder` takes the place of the models that the settings name.
     """
 
     def __init__(
@@ -38,16 +39,16 @@ class KnowledgeBase:
         path: str | os.PathLike[str],
         settings: Settings | None = None,
         *,
-        encoder: Encoder | None = None,
+        encoder: Encoder | Views | None = None,
         progress: Progress = no_progress,
     ) -> None:
         self.settings = settings or Settings()
         self.tokeniser = Tokeniser(self.settings.custom_words, self.settings.synonyms)
         self.store = Store(path)
         self.lessons = Lessons(self.store)
-        self.model = Model(self.settings.model, self.store, encoder, progress)
+        self.model = Model(self.settings, self.store, encoder, progress)
         self._progress = progress
-        self._search = Search(self.store, self.tokeniser, self.settings, self.model, self.lessons)
+        self._search = Search(self.store, self.tokeniser, self.settings, self.model)
 
     def ask(
         self,

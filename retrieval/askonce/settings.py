@@ -12,6 +12,7 @@ Weighting = Literal["tfidf", "count", "boolean"]
 Metric = Literal["cosine", "euclidean"]
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+DEFAULT_ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +20,7 @@ class Settings:
     ranker: Ranker = "hybrid"
     strictness: Strictness = "balanced"
     model: str = DEFAULT_MODEL
+    english_model: str | None = DEFAULT_ENGLISH_MODEL
     weighting: Weighting = "tfidf"
     metric: Metric = "cosine"
     custom_words: Sequence[str] = ()

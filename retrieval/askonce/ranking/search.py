@@ -1,38 +1,149 @@
-"""From a message to a result."""
+"""From a message to a result, one stage after another."""
 
-from collections import Counter
 from collections.abc import Sequence
-from math import sqrt
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+from sqlite3 import Connection
 
+import numpy as np
+
+from askonce.history.word_vectors import WordVectors
+from askonce.opposites import Guard
+from askonce.ranking import evidence, likeness, pool, reading, word_for_word
+from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Basis, calibration, decide
+from askonce.ranking.judging import Judge
+from askonce.ranking.memory import Memory, Snapshot
+from askonce.ranking.wording import Wording
 from askonce.result import Candidate, Result
 from askonce.semantic.model import Model
+from askonce.semantic.views import Views
 from askonce.settings import Ranker, Settings, Strictness
 from askonce.store import entries
 from askonce.store.database import Store
-from askonce.store.lessons import Lessons
+from askonce.store.lessons import Taught, taught
 from askonce.text.tokeniser import Tokeniser
+
+MAX_MESSAGE = 4_096  # characters read, which is all of any Telegram message
+
+_ANSWER_READ = 1_000  # characters
+_REWORDING = 0.6  # the likeness of characters from which a message is a rewording of a blocked text
+_WORTH_A_CLOSER_LOOK = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class _Scope:
+    """What one question is asked against."""
+
+    db: Connection
+    snapshots: list[Snapshot]
+    taught: Taught
+    views: Views | None
+    learned: WordVectors | None
+
+    @property
+    def basis(self) -> Basis:
+        return "hybrid" if self.views else "learned" if self.learned else "lexical"
 
 
 class Search:
-    def __init__(self, store: Store, tokeniser: Tokeniser, settings: Settings, model: Model, lessons: Lessons) -> None:
-        self._store, self._tokeniser = store, tokeniser
+    def __init__(self, store: Store, tokeniser: Tokeniser, settings: Settings, model: Model) -> None:
+        self._store, self._tokeniser, self._settings, self._model = store, tokeniser, settings, model
+        self._memory = Memory(settings)
+        self._read = lru_cache(maxsize=4096)(self._wording)
+        self._answer_terms = lru_cache(maxsize=1024)(self._terms)
 
     def ask(self, text: str, collections: Sequence[str], strictness: Strictness, ranker: Ranker) -> Result:
-        asked = Counter(self._tokeniser.analyse(text).terms)
-        found = []
+        collections = list(dict.fromkeys(collections))
+        message = self._wording(text[:MAX_MESSAGE])
+        result = self._find(message, collections, ranker) if message.counts else Result("silent", ranker=ranker)
+        suggested = SUGGEST_FROM[strictness]
+        candidates = tuple(replace(found, suggested=found.confidence >= suggested) for found in result.candidates)
+        return replace(result, decision=decide(candidates, strictness), candidates=candidates)
+
+    def _find(self, message: Wording, collections: list[str], ranker: Ranker) -> Result:
+        # What a write sees may yet be rolled back, so it must not get into the lasting copy.
+        memory = Memory(self._settings) if self._store.writing else self._memory
         with self._store.read() as db:
-            for entry in (entry for name in collections for entry in entries.page(db, name, 0, None)):
-                score, phrasing = max(
-                    (_cosine(asked, Counter(self._tokeniser.analyse(w).terms)), w) for w in entry.wordings
-                )
-                if score:
-                    found.append(Candidate(entry, score, phrasing, score >= 0.4))
-        found.sort(key=lambda candidate: -candidate.confidence)
-        best = found[0].confidence if found else 0
-        return Result(
-            "answer" if best >= 0.8 else "suggest" if best >= 0.4 else "silent", tuple(found[:5]), terms=tuple(asked)
+            lessons = taught(db, collections)
+            blocked = {entry_id for entry_id, text in lessons.blocks if self._read(text).key == message.key}
+            if same := word_for_word.find(db, collections, message, blocked):
+                stages = {"word for word": len(same)}
+                return Result("silent", tuple(same), ranker, tuple(message.counts), stages=stages)
+            snapshots = memory.snapshots(db, collections)
+        views = self._model.views() if ranker == "hybrid" and snapshots else None
+        for snapshot in snapshots:
+            if views and not snapshot.has_all_vectors:
+                memory.add_vectors(snapshot.collection_id, views, self._model)
+        with self._store.read() as db:
+            snapshots = memory.snapshots(db, collections)
+            if not snapshots:
+                return Result("silent", (), ranker, tuple(message.counts))
+            if views and all(snapshot.has_all_vectors for snapshot in snapshots):
+                scope = _Scope(db, snapshots, lessons, views, None)
+            else:
+                scope = _Scope(db, snapshots, lessons, None, memory.word_vectors(db, collections))
+            return self._interpret(message, scope)
+
+    def _interpret(self, typed: Wording, scope: _Scope) -> Result:
+        message = self._reworded(typed, reading.without_greetings(typed.analysis.text))
+        text, synonyms = reading.with_synonyms(
+            message.analysis, scope.taught.synonyms, scope.snapshots, self._tokeniser
         )
+        message = self._reworded(message, text)
+        text, repairs = reading.with_repairs(
+            scope.db, message.analysis, scope.snapshots, self._tokeniser, self._guard, self._read
+        )
+        message = self._reworded(message, text)
 
+        result = self._rank(message, scope)
+        if _WORTH_A_CLOSER_LOOK <= result.confidence < ANSWER_FROM["careful"] and not result.candidates[0].conflict:
+            result = self._look_closer(message, result, scope)
+        candidates = tuple(found for found in result.candidates if not self._is_blocked(typed, found, scope.taught))
+        return replace(result, candidates=candidates, repairs=synonyms | repairs)
 
-def _cosine(a: Counter[str], b: Counter[str]) -> float:
-    return sum(a[t] * b[t] for t in a) / (sqrt(sum(v * v for v in a.values()) * sum(v * v for v in b.values())) or 1)
+    def _look_closer(self, message: Wording, whole: Result, scope: _Scope) -> Result:
+        """A story around a question dilutes it. The question alone may confirm what the whole message points to."""
+        if question := reading.question_in(message.analysis):
+            alone = self._rank(self._reworded(message, question), scope)
+            if alone.confidence > whole.confidence and alone.candidates[0].entry.id == whole.candidates[0].entry.id:
+                return alone
+        return whole
+
+    def _rank(self, message: Wording, scope: _Scope) -> Result:
+        vector = scope.views.encode([message.analysis.text])[0] if scope.views else None
+        few = pool.gather(scope.db, scope.snapshots, message, vector, self._read)
+        candidates = []
+        if few.entry_ids:
+            vectors = None if vector is None or few.vectors is None else np.vstack([vector, few.vectors])
+            alike = likeness.compare([message, *few.wordings], scope.snapshots, self._settings, vectors, scope.learned)
+            contenders = evidence.weigh(message, few, alike, partial(entries.fetch, scope.db), self._answer_terms)
+            judge = Judge(calibration(scope.basis), self._guard, scope.taught.opposites, self._answer_terms)
+            candidates = judge.candidates(message, contenders)
+        stages = {
+            "stored": sum(snapshot.words.size for snapshot in scope.snapshots),
+            "share a term": sum(snapshot.words.count_sharing(message.counts) for snapshot in scope.snapshots),
+            "ranked": len(few.entry_ids),
+            "candidates": len(candidates),
+        }
+        ranker = "hybrid" if scope.views else "tfidf"
+        return Result("silent", tuple(candidates), ranker, tuple(message.counts), stages=stages)
+
+    def _is_blocked(self, message: Wording, candidate: Candidate, lessons: Taught) -> bool:
+        """A block covers the messages that are at least as like its text as like the entry."""
+        texts = [text for entry_id, text in lessons.blocks if entry_id == candidate.entry.id]
+        floor = max(_REWORDING, float(message.grams @ self._read(candidate.phrasing).grams)) - 1e-4 if texts else 1
+        return any(message.grams @ self._read(text).grams >= floor for text in texts)
+
+    @cached_property
+    def _guard(self) -> Guard:
+        return Guard(self._tokeniser, self._settings.opposites)
+
+    def _wording(self, text: str) -> Wording:
+        return Wording.of(self._tokeniser.analyse(text))
+
+    def _reworded(self, message: Wording, text: str) -> Wording:
+        changed = message if text == message.analysis.text else self._wording(text)
+        return changed if changed.counts else message
+
+    def _terms(self, answer: str) -> frozenset[str]:
+        return frozenset(self._tokeniser.analyse(answer[:_ANSWER_READ]).terms)

@@ -2,14 +2,19 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from askonce.errors import ModelError, StoreError
-from askonce.progress import Progress
+from askonce.lexical.weights import Ints
+from askonce.progress import Progress, no_progress
 from askonce.semantic.cache import load_encoder
-from askonce.semantic.encoder import Encoder, Vectors
+from askonce.semantic.encoder import Encoder
+from askonce.semantic.views import Packed, Views
+from askonce.settings import Settings
 from askonce.store import vectors
 from askonce.store.database import Store
 from askonce.text.normalise import normalise
@@ -17,6 +22,7 @@ from askonce.text.normalise import normalise
 logger = logging.getLogger(__name__)
 
 _BATCH = 128  # vectors saved in one transaction
+_INLINE = 32  # vectors that a question will wait for while the bot serves
 _FIRST_RETRY, _LAST_RETRY = 30.0, 3600.0  # seconds
 
 
@@ -27,40 +33,60 @@ class ModelStatus:
 
 
 class Model:
-    def __init__(self, name: str, store: Store, encoder: Encoder | None, progress: Progress) -> None:
+    def __init__(self, settings: Settings, store: Store, encoder: Encoder | Views | None, progress: Progress) -> None:
         self.status = ModelStatus("ready" if encoder else "idle")
-        self._name = name
+        self._settings = settings
         self._store = store
-        self._encoder = encoder
+        self._views = encoder if encoder is None or isinstance(encoder, Views) else Views(encoder)
         self._progress = progress
         self._on_status: Callable[[ModelStatus], None] | None = None
         self._loading = threading.Lock()
         self._worker: threading.Thread | None = None
         self._work_waits = threading.Event()
+        self._filling = False
         self._closed = threading.Event()
 
-    @property
-    def in_background(self) -> bool:
-        return self._worker is not None
-
-    def encoder(self) -> Encoder | None:
+    def views(self) -> Views | None:
         """None if the model cannot be had. It waits for the model, unless that is being prepared in the background."""
-        if not self.in_background:
+        if self._worker is None:
             with self._loading:
                 if self.status.state == "idle":
                     self._load()
-        return self._encoder
+        return self._views
 
-    def embed(self, texts: Sequence[str]) -> Vectors | None:
-        encoder = self.encoder()
-        return encoder.encode([normalise(text) for text in texts]) if encoder else None
+    def encoder(self) -> Encoder | None:
+        """The multilingual encoder by itself."""
+        views = self.views()
+        return views.main if views else None
+
+    def vectors_of(self, phrasing_ids: Ints, views: Views) -> Packed:
+        """A row for each phrasing, computed if need be. No rows while a long backlog is left to the background."""
+        nothing = np.empty((0, views.width), np.int8)
+        if self._filling and len(phrasing_ids) > _INLINE:
+            return nothing
+        with self._store.read() as db:
+            found, lacking = vectors.load(db, views.identity, phrasing_ids, views.width)
+        if self._worker and len(lacking) > _INLINE:
+            self.prepare()
+            return nothing
+        saving = True
+        for ids, packed in self._compute(lacking, views):
+            found[phrasing_ids.searchsorted(ids)] = packed
+            try:
+                if saving:
+                    with self._store.write(patience=0) as db:
+                        vectors.save(db, views.identity, ids, packed)
+            except StoreError:  # Busy, full or read-only. A question must not wait, and they can be computed again.
+                saving = False
+        return found
 
     def prepare(self) -> None:
         """Computes and saves the missing vectors. In the background, it only asks for that to be done."""
-        if self.in_background:
+        if self._worker:
+            self._filling = True
             self._work_waits.set()
-        elif encoder := self.encoder():
-            self._fill(encoder)
+        elif views := self.views():
+            self._fill(views)
 
     def prepare_in_background(self, on_status: Callable[[ModelStatus], None] | None) -> None:
         self._on_status = on_status
@@ -81,7 +107,7 @@ class Model:
             self._progress(task, done, total)
 
         try:
-            self._encoder = load_encoder(self._name, progress)
+            self._views = load_views(self._settings, progress)
         except ModelError as error:
             logger.warning("Answering on words alone. %s", error)
             if self.status.state != "failed":
@@ -96,30 +122,40 @@ class Model:
 
     def _work(self) -> None:
         pause = _FIRST_RETRY
-        while self._encoder is None:
+        while self._views is None:
             self._load()
-            if self._closed.wait(0 if self._encoder else pause):
+            if self._closed.wait(0 if self._views else pause):
                 return
             pause = min(pause * 2, _LAST_RETRY)
         while not self._closed.is_set():
             self._work_waits.clear()
             try:
-                self._fill(self._encoder)
+                self._fill(self._views)
             except StoreError as error:
                 if not self._closed.is_set():
                     logger.warning("Vectors could not be saved. %s", error)
                     self._closed.wait(_FIRST_RETRY)
+            self._filling = False
             if not self._closed.is_set():
                 self._work_waits.wait()
 
-    def _fill(self, encoder: Encoder) -> None:
+    def _fill(self, views: Views) -> None:
         with self._store.read() as db:
-            missing = vectors.missing(db, encoder.identity)
-        for start in range(0, len(missing), _BATCH):
+            lacking = vectors.missing(db, views.identity)
+        for ids, packed in self._compute(lacking, views):
+            with self._store.write() as db:
+                vectors.save(db, views.identity, ids, packed)
+
+    def _compute(self, texts: dict[int, str], views: Views) -> Iterator[tuple[list[int], Packed]]:
+        ordered = sorted(texts, key=lambda id_: len(texts[id_]))  # Like lengths batch well.
+        for start in range(0, len(ordered), _BATCH):
             if self._closed.is_set():
                 return
-            ids, texts = zip(*missing[start : start + _BATCH], strict=True)
-            packed = vectors.pack(encoder.encode([normalise(text) for text in texts]))
-            with self._store.write() as db:
-                vectors.save(db, encoder.identity, ids, packed)
-            self._progress("Computing vectors", start + len(ids), len(missing))
+            ids = ordered[start : start + _BATCH]
+            yield ids, views.encode([normalise(texts[id_]) for id_ in ids])
+            self._progress("Computing vectors", start + len(ids), len(ordered))
+
+
+def load_views(settings: Settings, progress: Progress = no_progress) -> Views:
+    names = [settings.model, *filter(None, [settings.english_model])]
+    return Views(*(load_encoder(name, progress) for name in names))

@@ -51,6 +51,11 @@ class Store:
         """All or nothing. It nests inside another `write`. Never await inside it."""
         return self._transaction(writes=True, patience=patience)
 
+    @property
+    def writing(self) -> bool:
+        """Whether this thread is inside a `write`, and so sees changes that may yet be rolled back."""
+        return getattr(self._current, "connection", None) is not None and bool(self._current.writes)
+
     def meta(self, key: str) -> str | None:
         with self.read() as db:
             row = db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()

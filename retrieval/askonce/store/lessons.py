@@ -1,6 +1,9 @@
 """What admins teach a collection besides its entries: synonyms, opposites, and answers never to give."""
 
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+from typing import Any, Literal
 
 from askonce.errors import EntryError
 from askonce.store import collections
@@ -9,6 +12,27 @@ from askonce.store.database import Store
 from askonce.text.normalise import normalise
 
 PairKind = Literal["synonym", "opposite"]
+
+
+@dataclass(frozen=True, slots=True)
+class Taught:
+    synonyms: list[tuple[str, str]] = field(default_factory=list)
+    opposites: list[tuple[str, str]] = field(default_factory=list)
+    blocks: list[tuple[int, str]] = field(default_factory=list)
+
+
+def taught(db: Connection, collections: Sequence[str]) -> Taught:
+    """All that these collections have been taught."""
+    found = Taught()
+    kinds: dict[str, list[Any]] = {"synonym": found.synonyms, "opposite": found.opposites, "block": found.blocks}
+    for collection in collections:
+        for kind, *pair in db.execute(
+            f"""SELECT kind, first, second FROM word_pairs WHERE collection_id = {BY_NAME}
+                UNION ALL SELECT 'block', entry_id, text FROM blocks WHERE collection_id = {BY_NAME}""",
+            [collection, collection],
+        ):
+            kinds[kind].append(tuple(pair))
+    return found
 
 
 class Lessons:

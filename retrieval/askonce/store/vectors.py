@@ -7,6 +7,7 @@ from sqlite3 import Connection
 import numpy as np
 from numpy.typing import NDArray
 
+from askonce.lexical.weights import Ints
 from askonce.semantic.encoder import Vectors, quantise
 
 
@@ -15,13 +16,10 @@ def pack(vectors: Vectors) -> NDArray[np.int8]:
     return quantise(vectors)[0]
 
 
-def missing(db: Connection, model: str) -> list[tuple[int, str]]:
-    """The phrasings without a vector from this model. Sorted by length, because like lengths batch well."""
-    return db.execute(
-        """SELECT id, text FROM phrasings LEFT JOIN vectors ON phrasing_id = id
-           WHERE model IS NOT ? ORDER BY length(text)""",
-        [model],
-    ).fetchall()
+def missing(db: Connection, model: str) -> dict[int, str]:
+    """The text of each phrasing without a vector from this model."""
+    query = "SELECT id, text FROM phrasings LEFT JOIN vectors ON phrasing_id = id WHERE model IS NOT ?"
+    return dict(db.execute(query, [model]))
 
 
 def save(db: Connection, model: str, ids: Sequence[int], packed: NDArray[np.int8]) -> None:
@@ -32,10 +30,17 @@ def save(db: Connection, model: str, ids: Sequence[int], packed: NDArray[np.int8
     )
 
 
-def load(db: Connection, model: str, ids: Sequence[int]) -> dict[int, bytes]:
-    return dict(
-        db.execute(
-            "SELECT phrasing_id, vector FROM json_each(?) CROSS JOIN vectors ON phrasing_id = value WHERE model = ?",
-            [json.dumps(ids), model],
-        )
-    )
+def load(db: Connection, model: str, ids: Ints, width: int) -> tuple[NDArray[np.int8], dict[int, str]]:
+    """A row for each id, zeros where there is no vector; and the texts of the phrasings that lack one."""
+    data, lacking = bytearray(len(ids) * width), {}
+    for row, id_, vector, text in db.execute(
+        """SELECT j.key, p.id, vector, iif(vector IS NULL, text, NULL)
+           FROM json_each(?) j CROSS JOIN phrasings p ON p.id = j.value
+           LEFT JOIN vectors ON phrasing_id = p.id AND model = ? AND length(vector) = ?""",
+        [json.dumps(ids.tolist()), model, width],
+    ):
+        if vector is None:
+            lacking[id_] = text
+        else:
+            data[row * width : (row + 1) * width] = vector
+    return np.frombuffer(data, np.int8).reshape(-1, width), lacking

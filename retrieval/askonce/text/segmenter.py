@@ -23,3 +23,8 @@ def _jieba(custom_words: tuple[str, ...]) -> Any:
 def segment(run: str, custom_words: tuple[str, ...] = ()) -> list[str]:
     # The HMM guesses unknown words differently in each sentence, so entries and messages would disagree.
     return list(_jieba(custom_words).cut(run, HMM=False))
+
+
+def commonness(word: str, custom_words: tuple[str, ...] = ()) -> int:
+    """How often the word occurs in the 60 million words that jieba's dictionary was counted on."""
+    return int(_jieba(custom_words).FREQ.get(word, 0))

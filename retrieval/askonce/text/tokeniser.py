@@ -104,9 +104,9 @@ class Tokeniser:
     def __init__(self, custom_words: Sequence[str] = (), synonyms: Sequence[Sequence[str]] = ()) -> None:
         groups = [words for group in synonyms if (words := [word for word in map(normalise, group) if word])]
         custom = sorted({*map(normalise, custom_words), *(word for group in groups for word in group)} - {""})
-        self._han_words = tuple(word for word in custom if is_han(word))
+        self.han_words = tuple(word for word in custom if is_han(word))
         phrases = [word for word in custom if not is_han(word) and not regex.fullmatch(_WORD, word, regex.V1)]
-        alternatives = "|".join(map(_whole_phrase, sorted(phrases, key=len, reverse=True))) or "(?!)"
+        alternatives = "|".join(map(whole_phrase, sorted(phrases, key=len, reverse=True))) or "(?!)"
         han = rf"(?:(?!{alternatives})\p{{Han}})+" if phrases else HAN.pattern
         self._pattern = regex.compile(f"({alternatives})|({han})|{_WORD}|\\p{{Sc}}", regex.V1)
         self._synonyms = {stem(word): group[0] for group in groups for word in group[1:]}
@@ -121,7 +121,7 @@ class Tokeniser:
         for match in self._pattern.finditer(text):
             start, end = match.span()
             if match[2]:
-                for word in segment(match[2], self._han_words):
+                for word in segment(match[2], self.han_words):
                     yield self._token(word, start, start + len(word))
                     start += len(word)
             else:
@@ -133,7 +133,7 @@ class Tokeniser:
         return Token(word, term, start, end, parts)
 
 
-def _whole_phrase(phrase: str) -> str:
+def whole_phrase(phrase: str) -> str:
     """A pattern for the phrase that does not match inside a longer word."""
     edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
     return f"{edge}{regex.escape(phrase)}{edge}"

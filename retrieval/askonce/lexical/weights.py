@@ -1,0 +1,57 @@
+"""How much a term weighs, and how two weighted texts compare."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askonce.settings import Metric, Weighting
+from askonce.text.tokeniser import function_terms
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+FUNCTION_WORD = 0.55  # the share of its weight that a function word keeps
+
+
+def by_count(counts: Ints, weighting: Weighting) -> Floats:
+    """The weight of a term that a text has `counts` times. It is 0 for none and 1 for one."""
+    values = counts.astype(np.float32)
+    if weighting == "count":
+        return values
+    present = np.minimum(values, 1)
+    return present if weighting == "boolean" else present + np.log(np.maximum(values, 1))
+
+
+def by_rarity(frequencies: Ints, total: int, priors: Floats, weighting: Weighting) -> Floats:
+    """The weight of a term that `frequencies` of `total` phrasings have.
+
+    Smoothing keeps it positive in an FAQ of one entry, and gives the most to a term that the FAQ has never seen.
+    """
+    if weighting != "tfidf":
+        return np.ones(len(frequencies), np.float32)
+    return np.asarray(priors * (1 + np.log((1 + total) / (1 + frequencies))), np.float32)
+
+
+def unseen_rarity(total: int, weighting: Weighting) -> float:
+    return float(by_rarity(np.zeros(1, np.intp), total, np.ones(1), weighting)[0])
+
+
+def prior_of(term: str) -> float:
+    return FUNCTION_WORD if term in function_terms() else 1.0
+
+
+def priors_of(terms: Iterable[str]) -> Floats:
+    return np.fromiter(map(prior_of, terms), np.float32)
+
+
+def similarity(dots: Floats, asked_norm: float, norms: Floats, metric: Metric) -> Floats:
+    """Higher is closer. A distance is rescaled so that it equals the cosine when the two norms are equal."""
+    if metric == "cosine":
+        return dots / (asked_norm * norms)
+    return 1 - distance(dots, asked_norm, norms) ** 2 / (2 * asked_norm**2)
+
+
+def distance(dots: Floats, asked_norm: float, norms: Floats) -> Floats:
+    return np.sqrt(np.maximum(asked_norm**2 + norms**2 - 2 * dots, 0))

@@ -1,0 +1,20 @@
+"""Puts the opposites guard to the leading entries."""
+
+from collections.abc import Sequence
+
+from askonce.opposites import Guard
+from askonce.ranking.evidence import Contender
+from askonce.ranking.wording import Wording
+from askonce.result import Conflict
+
+Pairs = Sequence[tuple[str, str]]
+
+
+def opposition(guard: Guard, message: Wording, contender: Contender, pairs: Pairs) -> Conflict | None:
+    """The words that make the message the opposite of this entry."""
+    return guard.conflict(message.analysis, contender.wordings[0].analysis, pairs)
+
+
+def are_counterparts(guard: Guard, clear: Contender, opposed: Contender, pairs: Pairs) -> bool:
+    """Whether two entries are the two directions of one thing, so that ruling out one speaks for the other."""
+    return guard.conflict(clear.wordings[0].analysis, opposed.wordings[0].analysis, pairs) is not None

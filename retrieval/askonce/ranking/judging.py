@@ -1,0 +1,69 @@
+"""Turns contenders into candidates: checks each for conflicts, and gives it its confidence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from askonce.opposites import Guard
+from askonce.ranking import guarding, look_alikes
+from askonce.ranking.confidence import Calibration
+from askonce.ranking.evidence import Contender
+from askonce.ranking.wording import Wording
+from askonce.result import Candidate, Conflict
+
+_IN_CONFLICT = 0.3  # The share of its confidence that is left: enough to be suggested, never to be sent.
+_WORTH_CHECKING = 0.05  # Below this confidence a contender is not even suggested.
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    calibration: Calibration
+    guard: Guard
+    pairs: guarding.Pairs  # the collections' own opposites
+    answer_terms: Callable[[str], frozenset[str]]
+
+    def candidates(self, message: Wording, contenders: Sequence[Contender]) -> list[Candidate]:
+        """Best first."""
+        ordered = sorted(contenders, key=lambda contender: -self.calibration.score(contender.evidence))
+        opposed: list[Contender] = []
+        candidates, limit, left = [], 1.0, 1.0
+        for contender in ordered:
+            confidence = self._confidence(contender, ordered, opposed)
+            conflict = self._conflict(message, contender) if confidence >= _WORTH_CHECKING else None
+            if conflict:
+                opposed.append(contender)
+                confidence *= _IN_CONFLICT
+            else:  # None overtakes an earlier one, and the chances add up to no more than 1.
+                limit = confidence = min(confidence, limit, left)
+                left -= confidence
+            candidates.append(
+                Candidate(
+                    contender.entry,
+                    confidence,
+                    contender.phrasing,
+                    conflict=conflict,
+                    evidence=contender.evidence,
+                    terms=contender.terms,
+                )
+            )
+        return sorted(candidates, key=lambda candidate: -candidate.confidence)
+
+    def _conflict(self, message: Wording, contender: Contender) -> Conflict | None:
+        return guarding.opposition(self.guard, message, contender, self.pairs) or look_alikes.clash(
+            message, contender.wordings, self.answer_terms(contender.entry.answer)
+        )
+
+    def _confidence(self, contender: Contender, everyone: Sequence[Contender], opposed: Sequence[Contender]) -> float:
+        """An entry in conflict stays a rival, or a message that opposes one entry would be sent the next best."""
+        ruled_out = [other for other in opposed if self._are_counterparts(contender, other)]
+        reply = contender.entry.answer, contender.entry.markup
+        rivals = [
+            other.evidence
+            for other in everyone
+            if (other.entry.answer, other.entry.markup) != reply and all(other is not out for out in ruled_out)
+        ]
+        return self.calibration.confidence(contender.evidence, rivals)
+
+    def _are_counterparts(self, clear: Contender, opposed: Contender) -> bool:
+        return guarding.are_counterparts(self.guard, clear, opposed, self.pairs) or bool(
+            look_alikes.clash(clear.wordings[0], opposed.wordings, frozenset())
+        )

@@ -1,0 +1,78 @@
+"""One collection's vectors in memory, and the search for the nearest."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askonce.lexical.weights import Floats, Ints
+from askonce.semantic.views import Packed
+
+_SCANNED = 1024  # Up to this many rows are compared in full.
+_SHORTLIST = 384  # Past that, this many are first picked by the signs of their dimensions alone.
+
+
+@dataclass(frozen=True, slots=True)
+class VectorIndex:
+    """Its rows are those of the lexical index, or the first of them while the newest still lack their vectors."""
+
+    spans: tuple[slice, ...]
+    vectors: Packed
+    signs: NDArray[np.uint64]  # of the main view; a column for each row, so that each word of bits is contiguous
+    sums: Ints  # over all rows
+    counts: Ints  # how many rows have each view
+
+    @classmethod
+    def of(cls, vectors: Packed, spans: tuple[slice, ...]) -> Self:
+        counts = np.array([np.count_nonzero(vectors[:, span].any(axis=1)) for span in spans])
+        return cls(spans, vectors, _signs(vectors[:, spans[0]]), vectors.sum(axis=0, dtype=np.int64), counts)
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def extended(self, vectors: Packed) -> Self:
+        added = self.of(vectors, self.spans)
+        if not len(self):
+            return added
+        return replace(
+            self,
+            vectors=np.concatenate([self.vectors, vectors]),
+            signs=np.concatenate([self.signs, added.signs], axis=1),
+            sums=self.sums + added.sums,
+            counts=self.counts + added.counts,
+        )
+
+    def keeping(self, kept: NDArray[np.bool_]) -> Self:
+        if kept.all():
+            return self
+        gone = self.of(self.vectors[~kept], self.spans)
+        return replace(
+            self,
+            vectors=self.vectors[kept],
+            signs=self.signs.compress(kept, axis=1),
+            sums=self.sums - gone.sums,
+            counts=self.counts - gone.counts,
+        )
+
+    def nearest(self, asked: Packed, limit: int, among: Ints | None = None) -> tuple[Ints, Floats]:
+        """Rows, nearest first by the main view, and a figure for each that orders them across collections."""
+        main = self.spans[0]
+        if (len(self) if among is None else len(among)) > _SCANNED:
+            signs = self.signs if among is None else self.signs[:, among]
+            differences = np.zeros(signs.shape[1], np.uint16)
+            for word, asked_word in zip(signs, _signs(asked[None, main]), strict=True):
+                differences += np.bitwise_count(word ^ asked_word)
+            cut = np.partition(differences, _SHORTLIST)[_SHORTLIST]
+            shortlist = np.flatnonzero(differences <= cut)
+            shortlist = shortlist[differences[shortlist].argsort(kind="stable")[:_SHORTLIST]]
+            among = shortlist if among is None else among[shortlist]
+        vectors = self.vectors[:, main] if among is None else self.vectors[among, main]
+        dots = np.vecdot(vectors.astype(np.float32), asked[main].astype(np.float32))
+        order = np.argsort(-dots)[:limit]
+        return order if among is None else among[order], dots[order]
+
+
+def _signs(vectors: Packed) -> NDArray[np.uint64]:
+    bits = np.packbits(vectors > 0, axis=1)
+    return np.ascontiguousarray(np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64).T)

@@ -1,0 +1,49 @@
+"""A text's meaning as it is stored: a multilingual model's view of it and, for English, a second model's."""
+
+import hashlib
+import json
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from askonce.semantic import background
+from askonce.semantic.encoder import Encoder, Vectors, unit
+from askonce.text.normalise import HAN
+
+Packed = NDArray[np.int8]
+
+_NOT_ENGLISH = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+_RANGE = 6  # standard deviations that fit in a byte
+
+
+class Views:
+    def __init__(self, main: Encoder, english: Encoder | None = None) -> None:
+        self.main = main
+        self._encoders = [main, english] if english else [main]
+        recipe = [[encoder.identity for encoder in self._encoders], background.ENGLISH, background.CHINESE, _RANGE]
+        self.identity = hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:16]
+        ends = np.cumsum([encoder.encode(["a"]).shape[1] for encoder in self._encoders]).tolist()
+        self.spans = tuple(map(slice, [0, *ends], ends))  # where each view lies in a row
+        self.width: int = ends[-1]
+        self._means: dict[tuple[int, bool], Vectors] = {}
+
+    def encode(self, texts: Sequence[str]) -> Packed:
+        """A row for each normalised text, with a byte for each dimension. A view that a text lacks is all zeros."""
+        packed = np.zeros((len(texts), self.width), np.int8)
+        for view, (encoder, span) in enumerate(zip(self._encoders, self.spans, strict=True)):
+            rows = [row for row, text in enumerate(texts) if not (view and _NOT_ENGLISH.search(text))]
+            if rows:
+                means = np.array([self._mean(view, bool(HAN.search(texts[row]))) for row in rows])
+                centred = unit(encoder.encode([texts[row] for row in rows]) - means)
+                scale = 127 / _RANGE * math.sqrt(centred.shape[1])
+                packed[rows, span] = np.rint(centred * scale).clip(-127, 127)
+        return packed
+
+    def _mean(self, view: int, chinese: bool) -> Vectors:
+        if (view, chinese) not in self._means:
+            texts = background.CHINESE if chinese else background.ENGLISH
+            self._means[view, chinese] = self._encoders[view].encode(texts).mean(axis=0)
+        return self._means[view, chinese]
