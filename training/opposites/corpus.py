@@ -31,7 +31,9 @@ def paraphrases(intents: Sequence[Sequence[str]], chance: random.Random) -> list
     """Pairs from one intent that differ in a few words."""
     tokeniser, found = Tokeniser(), []
     for texts in intents:
-        bags = [{mention.word for mention in read(tokeniser.analyse(text), built_in())} for text in texts]
+        bags = [
+            {mention.word for mention in read(tokeniser.analyse(text), built_in(), lambda _: None)} for text in texts
+        ]
         for bag in bags:
             others = sorted(chance.sample(bags, min(_SAMPLE, len(bags))), key=lambda other: len(bag ^ other))
             found += [

@@ -62,8 +62,8 @@ def _root(word: str, prefix: str) -> str | None:
 
 
 def _han_senses(word: str) -> Iterator[Sense]:
-    if len(word) > 2 and word[0] in _REVERSING_HAN:
-        yield Sense(Kind.WORD, word[1:], -1)
+    if len(word) > 2:  # mostly a verb and its object: 开发票, 退押金
+        yield Sense(Kind.WORD, word[1:], -1 if word[0] in _REVERSING_HAN else 1)
     if len(word) > 1:
         for place, character in enumerate(word):
             for pair in _OPPOSED_HAN:

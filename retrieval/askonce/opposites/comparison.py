@@ -1,16 +1,19 @@
 """Sets the mentions of a message against those of a phrasing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from askonce.opposites.forms import is_past
-from askonce.opposites.lexicon import Kind, Sense, is_general, is_light
+from askonce.opposites.lexicon import GENERAL, Kind, Sense, is_general, is_light, is_nuisance
 from askonce.opposites.moods import Mood
 from askonce.opposites.reading import Mention
 
 Pair = tuple[Mention, Mention]
 Mentions = Sequence[Mention]
+
+_ROOT = 5  # letters that "sponsor" and "sponsorship" must share
+_PASSIVE = re.compile(r"(?:\b(?:is|are|was|were|been|got|am|i'm|accidentally) |被.{0,3}|不小心.{0,4}|误)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +25,7 @@ class Comparison:
 
 def compare(message: Mentions, phrasing: Mentions) -> Comparison:
     """Words that agree are set aside first, so "enable or disable" opposes neither "enable" nor "disable"."""
-    asked, stored = list(message), list(phrasing)
+    asked, stored = _without_remedies(message, phrasing), _without_remedies(phrasing, message)
     opposed: list[Pair] = []
     for relations in (_on_the_same_scale, _through_a_general_word):
         found = list(relations(asked, stored))
@@ -31,6 +34,7 @@ def compare(message: Mentions, phrasing: Mentions) -> Comparison:
         asked, stored = ([mention for mention in side if mention not in agreed] for side in (asked, stored))
     opposed += _refused(asked, message, stored, phrasing)
     opposed += [(ours, theirs) for theirs, ours in _refused(stored, phrasing, asked, message)]
+    opposed += _suffered(asked, stored)
     return Comparison(opposed, asked, stored)
 
 
@@ -90,26 +94,49 @@ def _relation(ours: Mention, sense: Sense, theirs: Mention, their_sense: Sense) 
 
 
 def _refused(ours: Mentions, our_text: Mentions, theirs: Mentions, their_text: Mentions) -> list[Pair]:
-    """Words that one text refuses and the other wants: "stop the statements", and "how do I get statements".
-
-    The other text may be refusing them too, in a word that the lists lack, so an unknown verb there gives no pair.
-    """
+    """Words that one text refuses and the other wants: "stop the statements", and "how do I get statements"."""
     pairs = [
         (mention, other)
         for mention, sense, other, other_sense in _sharing_a_scale(ours, theirs)
         if mention.mood is Mood.REFUSED and other.mood.wish > 0 and sense.side == other_sense.side
+        if mention.listed or not is_light(mention.word)
     ]
-    if not pairs or any(mention.mood is Mood.REFUSED and mention not in ours for mention in our_text):
+    refused = [mention for mention in our_text if mention.mood is Mood.REFUSED]
+    if not pairs or any(mention not in ours for mention in refused):
         return []  # The refusal has found its like: "I don't want my card locked", and "unlock my card".
     if any(other.mood in (Mood.REFUSED, Mood.DENIED) or other.is_negative for other in their_text):
         return []
-    shared = {other for _, other in pairs}
-    if any(_may_be_unknown_verb(other, their_text) for other in theirs if other not in shared):
+    paired = {mention for pair in pairs for mention in pair}
+    # The other text may be refusing in a word that the lists lack.
+    doubtful = any(other.may_end for other in theirs if other not in paired)
+    # "Stop the app from lagging" refuses the lag, and not the app.
+    roots = {other.word[:_ROOT] for other in theirs}
+    partial = any(not (each in paired or is_light(each.word) or each.word[:_ROOT] in roots) for each in refused)
+    if doubtful or (partial and not any(other.is_on(Kind.SWITCH, 1) and not is_light(other.word) for other in theirs)):
         return [pair for pair in pairs if pair[1].is_action]
     return pairs
 
 
-def _may_be_unknown_verb(mention: Mention, text: Mentions) -> bool:
-    # Chinese often puts the verb last.
-    is_verb = mention.is_action or is_past(mention.word) or mention is text[0 if mention.word.isascii() else -1]
-    return is_verb and not mention.listed and not is_light(mention.word)
+def _suffered(asked: Mentions, stored: Mentions) -> list[Pair]:
+    """Whoever says "my account was locked" does not ask how to lock it."""
+    if any(mention.is_negative and mention.mood.wish > 0 for mention in asked):
+        return []
+    return [
+        (ours, theirs)
+        for ours, sense, theirs, their_sense in _sharing_a_scale(asked, stored)
+        if sense.kind is Kind.SWITCH and sense.side == their_sense.side == -1 and theirs.is_action
+        if ours.mood is Mood.STATED and _PASSIVE.search(ours.before)
+    ]
+
+
+def _without_remedies(text: Mentions, other: Mentions) -> list[Mention]:
+    """Leaves out the "reduce" of "reduce the lag", unless the other text speaks of a nuisance too."""
+    remedies = {
+        mention
+        for at, mention in enumerate(text)
+        if mention.ends or Sense(Kind.DEGREE, GENERAL, -1) in mention.senses
+        if any(is_nuisance(near.word) and near.clause == mention.clause for near in text[max(at - 1, 0) : at + 3])
+    }
+    if not remedies or any(is_nuisance(mention.word) for mention in other):
+        return list(text)
+    return [mention for mention in text if mention not in remedies and mention.mood is not Mood.REFUSED]

@@ -16,6 +16,8 @@ Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).with_name("cwe.npz")
 MAX_WORDS = 3  # in each phrase: texts that differ in more are not mirror images
 CONTRADICTION, PARAPHRASE = 0, 1
+_STARTING = ("enable", "add", "start", "create", "开启", "添加")
+_ENDING = ("disable", "remove", "stop", "cancel", "关闭", "取消")
 
 
 class Layers(NamedTuple):
@@ -61,11 +63,24 @@ class Cwe:
         ours, theirs = self._vectors(left), self._vectors(right)
         if not ours or not theirs:
             return None
-        units = activations(self.layers, np.array([*ours.values()])[:, None], np.array([*theirs.values()]))
-        shares = units @ (self.layers.output[:, CONTRADICTION] - self.layers.output[:, PARAPHRASE])
+        shares = self._shares(ours, theirs)
         bias = self.layers.output_bias[CONTRADICTION] - self.layers.output_bias[PARAPHRASE]
         row, column = divmod(int(shares.argmax()), len(theirs))
         return Verdict(float(shares.sum() + bias), [*ours][row], [*theirs][column])
+
+    def leaning(self, word: str) -> float | None:
+        """Above 0 for a word that contradicts "stop" more than "start", and below 0 for the reverse."""
+        if not (vector := self._vectors([word])):
+            return None
+        against_ending, against_starting = (
+            self._shares(vector, self._vectors(probes)).mean() for probes in (_ENDING, _STARTING)
+        )
+        return float(against_ending - against_starting)
+
+    def _shares(self, ours: dict[str, Floats], theirs: dict[str, Floats]) -> Floats:
+        """What each pair of words adds to the lead. The last layer is linear, so it can come before the sum."""
+        units = activations(self.layers, np.array([*ours.values()])[:, None], np.array([*theirs.values()]))
+        return np.asarray(units @ (self.layers.output[:, CONTRADICTION] - self.layers.output[:, PARAPHRASE]))
 
     def _vectors(self, words: Sequence[str]) -> dict[str, Floats]:
         rows = {word: find_row(self.words, word) for word in words}

@@ -1,7 +1,7 @@
 """Decides whether a message asks for the opposite of a phrasing."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from askonce.opposites import cwe
 from askonce.opposites.comparison import Comparison, Mentions, Pair, agrees, compare
@@ -21,7 +21,7 @@ class Guard:
     def __init__(self, tokeniser: Tokeniser, pairs: Pairs = ()) -> None:
         self._tokeniser = tokeniser
         self._pairs = tuple(map(tuple, pairs))
-        self._read = lru_cache(maxsize=2048)(read)
+        self._read = lru_cache(maxsize=2048)(partial(read, leaning=lru_cache(maxsize=4096)(self._leaning)))
         self._lexicon_of = lru_cache(maxsize=256)(self._build_lexicon)
 
     def conflict(
@@ -53,6 +53,9 @@ class Guard:
             return comparison.opposed
         return swapped(message, phrasing) or self._by_model(comparison)
 
+    def _leaning(self, word: str) -> float | None:
+        return cwe.shipped().leaning(word)
+
     def _by_model(self, comparison: Comparison) -> list[Pair]:
         """Asks CWE about the words that the lists left over."""
         asked, stored = ({mention.word: mention for mention in side} for side in (comparison.asked, comparison.stored))
@@ -61,6 +64,10 @@ class Guard:
         if not verdict or verdict.lead < model.threshold:
             return []
         ours, theirs = asked[verdict.left], stored[verdict.right]
+        if any(len(mention.word) == 1 and not mention.listed for mention in (ours, theirs)):
+            return []
+        if ours.word in theirs.word or theirs.word in ours.word:
+            return []  # A word and a part of it: the affixes have had their say.
         # CWE reads words alone, so "not sweet" against "bitter" is for the moods to settle.
         return [(ours, theirs)] if ours.mood.accord(theirs.mood) > 0 else []
 

@@ -76,12 +76,16 @@ def scales() -> Iterator[tuple[Kind, int, list[str], list[str]]]:
 
 
 @cache
-def _light_words() -> frozenset[str]:
-    return frozenset(word for line in _lines("light") for word in line)
+def _word_set(name: str) -> frozenset[str]:
+    return frozenset(word for line in _lines(name) for word in line)
 
 
 def is_light(word: str) -> bool:
-    return not _light_words().isdisjoint(base_forms(word))
+    return not _word_set("light").isdisjoint(base_forms(word))
+
+
+def is_nuisance(word: str) -> bool:
+    return not _word_set("nuisances").isdisjoint(base_forms(word))
 
 
 @cache

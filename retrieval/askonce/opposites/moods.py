@@ -39,9 +39,9 @@ _ENGLISH_CUES = {
     "pause": r"but|because|since|although|though|however|and(?=\s+(?:i|it|now|then|my|the|how)\b)|or not",
     "asks": rf"why\s+not|whether|if\s+you\s+do{_NOT}\s+mind|not\s+sure|do{_NOT}\s+(?:know|understand|remember)"
     r"|how(?!\s+come)(?:\s+(?:do|can|could|would|should|to)\b)?(?!\s+(?:\w+\s+){0,2}not\b)",
-    "refuses": rf"(?:{_DO_NOT}|no\s+longer|never|not)\s+{_ADVERB}{_WANT}s?|no\s+more|no\s+need|(?:rather|prefer)\s+not"
+    "refuses": rf"(?:{_DO_NOT}|no\s+longer|never|not)\s+{_ADVERB}{_WANT}s?|no\s+more|no\s+need|(?:should|to)\s+no\s+longer|(?:rather|prefer)\s+not"
     rf"|not\s+to|to\s+not|not\s+(?:interested|needed|necessary|wanted)|(?:sick|tired)\s+of|keep(?=(?:\s+\w+){{1,3}}\s+from\s+\w+ing)|how\s+(?!come)(?:\w+\s+){{0,2}}not"
-    rf"|(?:^|(?<=[,.;!?]\s)|(?<=please\s))(?:do{_NOT}|never)(?!\s+(?:have|see|get|got|receive|think|recogni|i\b))",
+    rf"|(?:^|(?<=[,.;!?]\s)|(?<=please\s))(?:do{_NOT}|never)(?!\s+(?:you|have|see|get|got|receive|think|recogni|i\b))",
     "unable": rf"can\s?not|can'?t|won'?t|(?:could|will|would|does){_NOT}|unable|not\s+(?:been\s+|be\s+)?able"
     r"|not\s+(?:let|allow)(?:s|ing)?|(?:fail(?:s|ed|ing)?|refus(?:es|ed|ing))\s+to|(?:trouble|problems?|issues?)(?=\s+\w+ing)",
     "denies": rf"(?:do|did|is|are|was|were|has|have|had|ai){_NOT}|not|never|no|nobody|nothing|without|yet\s+to",

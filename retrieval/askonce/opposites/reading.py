@@ -1,17 +1,25 @@
 """Reads a text as mentions: its words, each with the sides it takes and what is said about it."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from askonce.opposites.forms import is_past
-from askonce.opposites.lexicon import GENERAL, Kind, Lexicon, Sense
+from askonce.opposites.lexicon import GENERAL, Kind, Lexicon, Sense, is_light
 from askonce.opposites.moods import Mood, Moods
 from askonce.opposites.words import Word, find_words
 from askonce.text.tokeniser import Analysis
 
+Leaning = Callable[[str], float | None]  # see `Cwe.leaning`
+
 MAX_TOKENS = 120  # read from each text; the encoder reads no further either
 _OBJECT_WORDS = 3  # how many words after "cancel" it cancels
 _BEFORE = 24  # characters, enough for "possible to the"
+# Leanings. Of listed words that training never saw, over half the endings and none of the startings fall below the
+# first, and nine in ten of the startings stay above the second.
+_SURELY_ENDS, _PERHAPS_ENDS = -3.0, -0.5
 _STARTS, _ENDS = Sense(Kind.SWITCH, GENERAL, 1), Sense(Kind.SWITCH, GENERAL, -1)
+_CONJUNCTION = re.compile(r"(?:\b(?:and|or|then) |[并或再])$")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,86 +30,107 @@ class Mention:
     mood: Mood
     listed: bool
     is_action: bool  # the verb of a request
+    may_end: bool  # an unlisted verb that could mean "stop"
     clause: int
     before: str  # the text just before the word
 
     @property
-    def ends_something(self) -> bool:
+    def starts(self) -> bool:
+        return _STARTS in self.senses
+
+    @property
+    def ends(self) -> bool:
         return _ENDS in self.senses
+
+    def is_on(self, kind: Kind, side: int) -> bool:
+        return any(sense.kind is kind and sense.side == side for sense in self.senses)
 
     @property
     def is_negative(self) -> bool:
         """Whether it is an ending, a removal or a restriction."""
-        return any(sense.kind is Kind.SWITCH and sense.side < 0 for sense in self.senses)
+        return self.is_on(Kind.SWITCH, -1)
 
 
-def read(analysis: Analysis, lexicon: Lexicon) -> tuple[Mention, ...]:
+def read(analysis: Analysis, lexicon: Lexicon, leaning: Leaning) -> tuple[Mention, ...]:
     if len(analysis.tokens) > MAX_TOKENS:
         analysis = Analysis(analysis.text[: analysis.tokens[MAX_TOKENS].start], analysis.tokens[:MAX_TOKENS])
     moods = Moods(analysis)
     words = [word for word in find_words(analysis, lexicon) if word.listed or not moods.is_cue(word.start, word.end)]
-    return tuple(_without_background(_apply_switches([_mention(word, analysis.text, moods) for word in words])))
+    mentions = [_mention(word, analysis.text, moods) for word in words]
+    for at, mention in enumerate(mentions):
+        # An order begins with its verb, and Chinese often puts the verb last.
+        at_edge = at == (0 if mention.word.isascii() else len(mentions) - 1)
+        if not mention.listed and (mention.is_action or at_edge or is_past(mention.word)):
+            mentions[at] = _with_leaning(mention, leaning)
+    return tuple(_without_background(_apply_switches(mentions)))
 
 
 def _mention(word: Word, text: str, moods: Moods) -> Mention:
     mood = moods.mood(word.start, word.end)
     if mood is Mood.EXCESSIVE and all(sense.kind is not Kind.DEGREE for sense in word.senses):
         mood = Mood.STATED
-    label = moods.refusal(word.start) + word.text if mood.wish < 0 or mood is Mood.DENIED else word.text
-    is_action = mood is Mood.WANTED and moods.follows_request(word.start)
-    before = text[max(word.start - _BEFORE, 0) : word.start]
-    return Mention(word.text, label, word.senses, mood, word.listed, is_action, moods.clause(word.start), before)
+    return Mention(
+        word=word.text,
+        label=moods.refusal(word.start) + word.text if mood.wish < 0 or mood is Mood.DENIED else word.text,
+        senses=word.senses,
+        mood=mood,
+        listed=word.listed,
+        is_action=mood is Mood.WANTED and moods.follows_request(word.start),
+        may_end=False,
+        clause=moods.clause(word.start),
+        before=text[max(word.start - _BEFORE, 0) : word.start],
+    )
+
+
+def _with_leaning(verb: Mention, leaning: Leaning) -> Mention:
+    if is_light(verb.word):
+        return verb
+    lean = leaning(verb.word) if len(verb.word) > 1 else 0  # One character alone is too often a piece of a name.
+    if lean is not None and lean < _SURELY_ENDS and verb.is_action:
+        return replace(verb, senses=(*verb.senses, _ENDS))
+    return replace(verb, may_end=lean is None or lean < _PERHAPS_ENDS)
 
 
 def _apply_switches(mentions: list[Mention]) -> list[Mention]:
     """A general switch acts on its object: "cancel the booking" refuses booking, and "lift the ban" the ban."""
     absorbed, objects = set(), set()
     for at, switch in enumerate(mentions):
-        if not switch.mood.wish or not (switch.ends_something or _STARTS in switch.senses):
-            continue
-        if at in objects:
+        if at in objects or not switch.mood.wish or not (switch.ends or switch.starts):
             continue
         for place in _objects(mentions, at):
             target = mentions[place]
             objects.add(place)
-            if target.is_negative and (switch.ends_something or target.mood is not Mood.STATED):
-                absorbed.add(at)
-            if switch.ends_something and switch.mood.wish > 0:
-                joint = " " if target.word.isascii() else ""
-                label = f"{switch.word}{joint}{target.word}"
+            if target.is_negative and (switch.ends or target.mood is not Mood.STATED):
+                absorbed.add(at)  # "Turn on mute" turns nothing on.
+            if switch.ends and switch.mood.wish > 0:
+                label = f"{switch.word}{' ' * target.word.isascii()}{target.word}" if place > at else switch.word
                 mentions[place] = replace(target, mood=Mood.REFUSED, label=label, is_action=False)
     return [mention for at, mention in enumerate(mentions) if at not in absorbed]
 
 
 def _objects(mentions: list[Mention], at: int) -> list[int]:
     """The words after a switch or, if there are none, those before: 自动续费怎么关."""
-    switch = mentions[at]
-    after = [
-        place
-        for place in range(at + 1, min(at + 1 + _OBJECT_WORDS, len(mentions)))
-        if mentions[place].clause == switch.clause
-    ]
-    if not after:
-        before = range(max(at - _OBJECT_WORDS, 0), at)
-        return [place for place in before if not _is_own_request(mentions[place])]
-    for count, place in enumerate(after):
-        if mentions[place].is_action or _STARTS in mentions[place].senses or mentions[place].mood is Mood.STATED:
-            after = after[:count]
+    switch, after = mentions[at], []
+    if at + 1 == len(mentions) or mentions[at + 1].clause != switch.clause:
+        return [place for place in range(max(at - _OBJECT_WORDS, 0), at) if not _is_own_request(mentions[place])]
+    for place, word in enumerate(mentions[at + 1 : at + 1 + _OBJECT_WORDS], at + 1):
+        if word.clause != switch.clause or word.is_action or word.starts or _CONJUNCTION.search(word.before):
             break
-    # In "delete blocked contacts" the block stays.
-    return [place for place in after if not is_past(mentions[place].word) and not _repeats(switch, mentions[place])]
+        # In "delete blocked contacts" the block stays.
+        if word.mood is not Mood.STATED and not is_past(word.word) and not _repeats(switch, word):
+            after.append(place)
+    return after
 
 
 def _is_own_request(mention: Mention) -> bool:
-    is_switch = mention.ends_something or _STARTS in mention.senses
+    is_switch = mention.ends or mention.starts
     return mention.is_action or mention.mood is Mood.REFUSED or (is_switch and mention.mood is not Mood.STATED)
 
 
 def _repeats(switch: Mention, other: Mention) -> bool:
-    """ "Cancel or delete" is no double negative, as "undo the deletion" is."""
-    if other.word in ("off", "down"):  # remove it off the list
-        return True
-    return switch.ends_something and other.ends_something and not other.word.endswith(("ion", "al", "ing"))
+    """Neither "cancel delete" nor "remove it off the list" is a double negative, as "undo the deletion" is."""
+    is_noun = other.word.endswith(("ion", "al", "ing"))
+    return other.word in ("off", "down") or (switch.ends and other.ends and not is_noun)
 
 
 def _without_background(mentions: list[Mention]) -> list[Mention]:

@@ -20,10 +20,30 @@ _LONGEST_OBJECT = 5  # words between a verb and its particle
 _HYPHENATED_PREFIXES = frozenset(["un", "de", "dis", "non", "anti", "pre", "post"])
 # A listed character counts inside a word only beside these: 变暗, 降下来.
 _HAN_VERBS = frozenset(
-    ["", "调", "变", "弄", "改", "放", "开", "太", "更", "很", "再", "别", "不", "没", "已", "要", "想"]
+    ["", "调", "变", "弄", "改", "放", "开", "太", "更", "很", "再", "别", "不", "没", "已", "要", "想", "给我"]
 )
 _HAN_COMPLEMENTS = frozenset(
-    ["", "下来", "下去", "上去", "起来", "回来", "掉", "了", "点", "些", "一点", "一些", "点儿", "不了", "不掉", "不上"]
+    [
+        "",
+        "来",
+        "去",
+        "到",
+        "下来",
+        "下去",
+        "上去",
+        "起来",
+        "回来",
+        "掉",
+        "了",
+        "点",
+        "些",
+        "一点",
+        "一些",
+        "点儿",
+        "不了",
+        "不掉",
+        "不上",
+    ]
 )
 # These also begin names and phrases, as in 小王 and 去北京, so they count only in the settings given.
 _GRADED = re.compile(r"(?<=[调变弄改放开太更很再得够最]).|.(?=一?[点些]|[了吗吧的]|\W|$)")
@@ -104,8 +124,10 @@ def _words(atoms: list[_Atom], text: str, lexicon: Lexicon) -> Iterator[Word]:
             if senses := lexicon.senses[term]:
                 own = _own_senses(atom.token) if (atom.start, end) == (atom.token.start, atom.token.end) else ()
                 yield Word(atom.start, end, text[atom.start : end], senses + own, True)
-            elif len(term) == 1:
-                yield Word(atom.start, end, atom.text, (Sense(Kind.WORD, atom.token.term, 1),), False)
+            else:
+                for token in (each.token for each in atoms[at : at + len(term)] if each.opens):
+                    if token.term not in function_terms() and token.word not in _PARTICLES:
+                        yield Word(token.start, token.end, token.word, _own_senses(token)[:1], False)
             at += len(term) - 1
         elif atom.text in _HYPHENATED_PREFIXES and at + 1 < len(atoms):
             at += 1
@@ -153,7 +175,7 @@ def _stands_alone(atoms: list[_Atom], first: int, last: int, text: str) -> bool:
     if first < last:
         if atoms[first].token is atoms[last].token:
             return atoms[first].opens or atoms[last].closes
-        return atoms[first].opens
+        return atoms[first].opens and text[atoms[last].end : atoms[last].token.end] in _HAN_COMPLEMENTS
     atom = atoms[first]
     if atom.text in _PARTICLES:
         return _ends_phrase(atoms, first) or atom.text == "off"

@@ -12,7 +12,8 @@ Pairs = Sequence[tuple[str, str]]
 
 def opposition(guard: Guard, message: Wording, contender: Contender, pairs: Pairs) -> Conflict | None:
     """The words that make the message the opposite of this entry."""
-    return guard.conflict(message.analysis, contender.wordings[0].analysis, pairs)
+    closest, *others = (wording.analysis for wording in contender.wordings)
+    return guard.conflict(message.analysis, closest, pairs, others)
 
 
 def are_counterparts(guard: Guard, clear: Contender, opposed: Contender, pairs: Pairs) -> bool:
