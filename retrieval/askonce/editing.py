@@ -46,7 +46,9 @@ def commit(
         entries.delete(db, entry_id)
     stored = []
     for done, checked in enumerate(put, 1):
-        entry, old = replace(checked.entry, collection=collection), existing.get(checked.entry.id)
+        entry, old = checked.entry, existing.get(checked.entry.id)
+        if entry.collection != collection:
+            entry = replace(entry, collection=collection)
         if old and old.collection != collection:
             raise NoSuchEntryError(entry.id)
         if entry != old:

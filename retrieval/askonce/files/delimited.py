@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
-from askonce.files.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS
+from askonce.files.limits import MAX_BYTES, MAX_CELLS
 from askonce.files.problems import FileError
 from askonce.files.report import Place
-from askonce.files.rows import Collector
+from askonce.files.rows import Collector, check_rows
 from askonce.files.tables import HEADER_WITHIN, Line, Table, filled, find_header, read_tables
 
 # Where several fit equally well, the one that is rarest in ordinary text is meant.
@@ -59,8 +59,7 @@ def _lines(text: str, delimiter: str, *, strict: bool = True, quoted: bool = Tru
         for number, cells in enumerate(reader, 1):
             if "".join(cells).strip():
                 count += 1
-                if count > MAX_ROWS + HEADER_WITHIN:
-                    raise FileError("too_many_rows", limit=MAX_ROWS)
+                check_rows(count - HEADER_WITHIN)
                 yield number, cells
     except csv.Error as error:
         raise FileError("bad_quotes", Place(number + 1)) from error

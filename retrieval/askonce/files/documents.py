@@ -4,24 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from askonce.entry import MAX_ANSWER, Entry, Markup
 from askonce.files.formatting import markdown, read_answer, unix_lines
 from askonce.files.html_text import Formatted, from_html
-from askonce.files.limits import MAX_MARKED_UP, MAX_ROWS
+from askonce.files.limits import MAX_MARKED_UP
 from askonce.files.problems import FileError
 from askonce.files.report import Place
-from askonce.files.rows import Collector, Row, check_sizes, tidy
+from askonce.files.rows import Collector, Row, check_rows, check_sizes, tidy
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*$|\A\+\+\+\n.*?\n\+\+\+$", re.DOTALL | re.MULTILINE)
 _Q = r"(?:Q|Question|问题?|問題?) ?\d*[ \t]*[:：]"
 _A = r"(?:A|Answer|答案?|回答) ?\d*[ \t]*[:：]"
 _QUESTION_LINE = re.compile(rf"^[ \t]*(?:\d+[.、)] ?)?(\*\*)?{_Q}(?:\*\*)?(.*)", re.MULTILINE | re.IGNORECASE)
-_ANSWER_LABEL = re.compile(rf"^[ \t]*(?:\*\*{_A}\*\*|{_A})[ \t]*", re.MULTILINE | re.IGNORECASE)
+_ANSWER_LABEL = re.compile(rf"(?:^|(?<=[?？]))[ \t]*(?:\*\*{_A}\*\*|{_A})[ \t]*", re.MULTILINE | re.IGNORECASE)
 _DECORATION = re.compile(rf"^(?:{_Q}|Q\d+[.、]|\d{{1,3}}(?:[、)）]|\.(?!\d)))\s*|\{{#[\w-]+\}}$")
 _SUMMARY = re.compile(r"^[ \t]*(?:<details[^<>]*>\s*)?<summary>(.{1,1000}?)</summary>", re.MULTILINE)
+_MAY_START = re.compile(rf"^ {{0,3}}(?:#|\*\*|==|--|<details|<summary|\d*.? ?{_Q})", re.MULTILINE | re.IGNORECASE)
 _BOLD_QUESTION = re.compile(r"\*\*[^*\n]+[?？]\*\*")
 # One line with no sign of Markdown, which needs no parser.
 _PLAIN = re.compile(r"[^\W\d_][^\n<&*_`~\[\\]*")
@@ -47,24 +48,26 @@ def has_question_lines(text: str) -> bool:
 
 def read_question_lines(text: str, out: Collector) -> None:
     text, line, position = unix_lines(text), 1, 0
-    for asked, following in pairwise([*_QUESTION_LINE.finditer(text), None]):
-        assert asked is not None
+    questions = list(_QUESTION_LINE.finditer(text))
+    check_rows(len(questions))
+    for asked, following in zip_longest(questions, questions[1:]):
         line, position = line + text.count("\n", position, asked.start()), asked.start()
-        body = text[asked.end() : following.start() if following else None]
-        *wrapped, typed = _ANSWER_LABEL.split(body, maxsplit=1)
-        question = " ".join("".join([asked[2], *wrapped]).split())
+        body = text[asked.start(2) : following.start() if following else None]
+        # With no A: label, the answer starts on the next line.
+        label = _ANSWER_LABEL.search(body)
+        question, typed = (body[: label.start()], body[label.end() :]) if label else body.partition("\n")[::2]
+        question = " ".join(question.split())
         answer = read_answer(re.sub(r"\n#+ .*\Z", "", typed.rstrip()), Place(line, "line"))  # less the next category
         _add(out, question.removesuffix("**") if asked[1] else question, answer, Place(line, "line"))
 
 
 def read_markdown(text: str, out: Collector) -> None:
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), unix_lines(text), count=1)
-    if text.count("\n#") > MAX_ROWS:
-        raise FileError("too_many_rows", limit=MAX_ROWS)
+    _refuse_early(text)
     lines = _SUMMARY.sub(lambda found: "\n" * found[0].count("\n") + f"###### {found[1]}", text).split("\n")
     references: dict[str, Any] = {}
     headings = _headings(lines, references)
-    if has_question_lines(text) and not any(heading.asks for heading in headings):
+    if has_question_lines(text) and not any(heading.asks and heading.level < _BOLD_LEVEL for heading in headings):
         read_question_lines(text, out)
         return
     for heading, end in _sections(headings, lines):
@@ -75,6 +78,15 @@ def read_markdown(text: str, out: Collector) -> None:
         if label := _ANSWER_LABEL.match(body):
             body = body[label.end() :]
         _add(out, heading.text, _rendered(body, references), place)
+
+
+def _refuse_early(text: str) -> None:
+    """The parser is slow, so the limits are first tried on whatever could start a question."""
+    check_rows(text.count("\n#"))
+    starts = (found.start() for found in _MAY_START.finditer(text))
+    for start, end in pairwise([0, *starts, len(text)]):
+        if end - start > MAX_MARKED_UP:
+            raise FileError("answer_too_long", Place(text.count("\n", 0, start) + 1, "line"), limit=MAX_ANSWER)
 
 
 def _add(out: Collector, question: str, answer: Formatted, place: Place) -> None:

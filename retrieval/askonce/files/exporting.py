@@ -60,7 +60,6 @@ def _json_lines(entries: Sequence[Entry]) -> bytes:
 
 
 def _yaml(entries: Sequence[Entry]) -> bytes:
-    # The C emitter would write every emoji as an escape, but the Python one is several times slower.
     class Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
         def ignore_aliases(self, data: object) -> bool:
             return True
@@ -72,9 +71,7 @@ def _yaml(entries: Sequence[Entry]) -> bytes:
     options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": 1_000_000}
     # In batches, since the dumper holds a node for every value.
     batches = ([to_record(entry) for entry in entries[at : at + 1000]] for at in range(0, len(entries) or 1, 1000))
-    return "".join(
-        yaml.dump(batch, Dumper=Dumper, **options).removesuffix("\n...\n") + "\n" for batch in batches
-    ).encode()
+    return "".join(yaml.dump(batch, Dumper=Dumper, **options) for batch in batches).encode()
 
 
 def _table(entries: Sequence[Entry]) -> Iterator[list[str]]:

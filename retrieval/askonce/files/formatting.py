@@ -20,7 +20,7 @@ _HTML = re.compile(r"</\w|<(?:br|hr|img)\b|&(?:[a-z]{2,8}|#\d+|#x[\da-f]+);", re
 _BLOCKS = re.compile(r"^(?: {0,3}```[^`\n]*\n|#{2,6} +\S.*\n|# +\S.*\n\n|\* +\S.*\n+\* +\S|\* {3}\S)", re.MULTILINE)
 _INLINE = re.compile(r"\*[^*]+\*|\b_[^\n]{1,200}?_\b|`[^`]+`|~~|\]\(|<https?://")
 _ESCAPE = re.compile(r"(?<![\w:])\\[*_\[`]|[a-z]\\_")
-_DUNDER = re.compile(r"__[a-z]+__")
+_NOT_EMPHASIS = re.compile(r"__[a-z]+__|\*\d+(?:\*\d+)*#")
 
 
 def read_answer(typed: str, place: Place) -> Formatted:
@@ -68,11 +68,11 @@ def _emphasis(state: "StateInline", silent: bool) -> bool:
     before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
     is_single = state.pos - start == 1
     never_opens = (
-        before in "/\\="
+        before in "/\\=#"
         or (before.isalnum() if is_single else before.isdigit())
         or (is_single and after in "./#")
         or state.pos - start > 3
-        or _DUNDER.match(state.src, start) is not None
+        or _NOT_EMPHASIS.match(state.src, start) is not None
     )
     for mark in state.delimiters[known:]:
         if state.src[start : state.pos] == "**":

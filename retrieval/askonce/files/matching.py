@@ -12,7 +12,7 @@ from askonce.files.screening import Wordings
 from askonce.store import entries, journal
 
 # An answer identifies an entry from this many letters and digits, a Chinese character counting as two and a half.
-_IDENTIFYING = 16
+_IDENTIFYING = 12
 
 
 class Stored:

@@ -64,9 +64,8 @@ def _yield_to_others(
             if other.id not in touched:
                 lost[text] = Note("conflict", row.place, text, other=other.id)
                 break
-    if row.distinct or (old and row.entry.question == old.question):
-        notes += lost.values()
-        return row
+    for text in [text for text in lost if row.distinct or (old and text in old.wordings)]:
+        notes.append(lost.pop(text))
     return without(row, lost, notes)
 
 
@@ -85,12 +84,15 @@ def _revised(row: Row, old: Entry, notes: list[Note]) -> Entry:
     if row.all_markup:
         return new
     answer, spans = new.answer, new.markup.spans
-    if row.typed == old.answer or (not spans and answer == old.answer):
+    # A cell that spells the stored answer is that answer, even if it reads as Markdown.
+    if (row.typed == old.answer != answer) or (not spans and answer == old.answer):
         answer, spans = old.answer, old.markup.spans
-    elif row.fingerprint or not spans:
-        moved = [relocate(span, covered(span, old.answer), answer) for span in old.markup.spans]
+    else:
+        # An exported table shows no formatting, so an edit there cannot mean to remove any.
+        carried = [span for span in old.markup.spans if row.fingerprint or (span.type == "placeholder" and not spans)]
+        moved = [relocate(span, covered(span, old.answer), answer) for span in carried]
         spans = tuple(dict.fromkeys((*filter(None, moved), *spans)))
-        if None in moved:
+        if None in moved and row.fingerprint:
             notes.append(Note("formatting_lost", row.place, new.question))
     markup = Markup(spans, new.markup.media or old.markup.media, new.markup.buttons or old.markup.buttons)
     return replace(new, answer=answer, markup=markup, extra={**old.extra, **new.extra})

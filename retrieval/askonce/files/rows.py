@@ -62,9 +62,14 @@ class Collector:
 
     def _count(self) -> None:
         self._seen += 1
-        if self._seen > MAX_ROWS:
-            raise FileError("too_many_rows", limit=MAX_ROWS)
+        check_rows(self._seen)
         self._progress("Reading", self._seen, 0)
+
+
+def check_rows(count: int) -> None:
+    """Readers also call this with a quick count, so that a file far past the limit is not parsed first."""
+    if count > MAX_ROWS:
+        raise FileError("too_many_rows", limit=MAX_ROWS)
 
 
 def check_sizes(place: Place, wordings: tuple[str, ...], answer: str) -> None:

@@ -1,6 +1,7 @@
 """Finds the entries in JSON, JSON Lines and YAML, Chatopera's and ChatterBot's included."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from askonce.entry import Entry, Markup
@@ -12,13 +13,14 @@ from askonce.files.limits import MAX_DEPTH
 from askonce.files.problems import FileError
 from askonce.files.records import had_answer, is_fingerprint, read_id, read_markup
 from askonce.files.report import Place, Reason
-from askonce.files.rows import Collector, Row, tidy
+from askonce.files.rows import Collector, Row, check_rows, tidy
 from askonce.files.trees import Bare, Located, json_values, resolved, yaml_documents
 
 _NEEDS = "it needs a `question` and an `answer`"
 
 
 def read_json(text: str, out: Collector, *, is_lines: bool = False) -> None:
+    check_rows(max(text.count("\n{"), text.count('"question"')))
     reader = _Reader(out, is_exact=is_lines)
     for count, (line, value) in enumerate(json_values(text)):
         # A file of many values is JSON Lines, whatever its name.
@@ -29,6 +31,7 @@ def read_json(text: str, out: Collector, *, is_lines: bool = False) -> None:
 
 
 def read_yaml(text: str, out: Collector) -> None:
+    check_rows(text.count("\n- "))
     reader = _Reader(out, is_exact=False)
     for document in yaml_documents(text):
         if document != "":
@@ -47,14 +50,11 @@ class _Reader:
             rose.read_export(value, self._out)
         elif isinstance(value, dict) and isinstance(value.get("conversations"), list):
             self._walk(value["conversations"], 2)
-        elif isinstance(value, list | dict) and not _is_pair(value):
-            if isinstance(value, dict) and _is_map(value) and not self._is_exact:
-                self._walk([[question, answer] for question, answer in value.items()], 1)
-            elif not self._walk(value, 1) and value and self._is_exact:
-                raise FileError("bad_entry", place, detail=_NEEDS)
-        elif _is_pair(value):
+        elif isinstance(value, dict) and _is_map(value) and not self._is_exact:
+            self._walk([[question, answer] for question, answer in value.items()], 1)
+        elif _is_pair(value) and len(value) == 2:
             self._walk([value], 1)
-        else:
+        elif not self._walk(value, 1) and value not in ([], {}):
             raise FileError("bad_entry", place, detail=_NEEDS)
 
     def _walk(self, value: Any, depth: int) -> bool:
@@ -71,7 +71,8 @@ class _Reader:
         found, stray = False, None
         for item in value:
             place = self._next_place(item)
-            if _is_pair(item):
+            # Deeper down, two texts in a list are as likely to be tags or a table of something else.
+            if _is_pair(item) and depth <= 2:
                 self.record({"question": item[0], "answer": item[1]}, place, ["turns_lost"] if item[2:] else [])
                 found = True
             elif self._walk(item, depth + 1):
@@ -104,13 +105,9 @@ class _Reader:
         used = {*columns.questions, *columns.phrasings, columns.answer, columns.id}
         extra = resolved({key: values[at] for at, key in enumerate(record) if at not in used}, place)
         mark = extra.pop("fingerprint") if is_fingerprint(extra.get("fingerprint")) else ""
+        given = extra.pop("markup") if isinstance(extra.get("markup"), dict) else None
         if mark and isinstance(extra.get("extra"), dict):
             extra |= extra.pop("extra")
-            given = resolved(record.get("markup"), place)
-            if "markup" not in record["extra"]:
-                extra.pop("markup", None)
-        else:
-            given = extra.pop("markup") if isinstance(extra.get("markup"), dict) else None
 
         typed = "\n\n".join(_replies(values[columns.answer]))
         answer, markup = typed, Markup()
@@ -130,7 +127,13 @@ class _Reader:
     def _columns_of(self, record: dict[str, Any], place: Place) -> Columns | None:
         keys = tuple(record)
         if keys not in self._columns:
-            self._columns[keys] = find_columns(keys, place)
+            found = find_columns(keys, place)
+            # Beside our own names, a key such as `query` or `variants` is the user's.
+            if found and "question" in keys:
+                found = replace(found, questions=(keys.index("question"),))
+            if found and "phrasings" in keys:
+                found = replace(found, phrasings=(keys.index("phrasings"),))
+            self._columns[keys] = found
         columns = self._columns[keys]
         # {"title": "Billing", "content": [entries]} is a category.
         if columns and not is_clear_name(keys[columns.answer]) and isinstance(record[keys[columns.answer]], list):
@@ -143,12 +146,14 @@ class _Reader:
 
 def _is_pair(value: Any) -> bool:
     """A question with its answer, or a ChatterBot conversation that goes on from there."""
-    return isinstance(value, list) and len(value) >= 2 and all(isinstance(item, str | int) for item in value[:2])
+    return isinstance(value, list) and len(value) >= 2 and all(not isinstance(item, list | dict) for item in value[:2])
 
 
 def _is_map(value: dict[str, Any]) -> bool:
     """Questions as keys, each with its answer."""
-    return not any(isinstance(item, list | dict) or key in ("question", "answer") for key, item in value.items())
+    return not any(isinstance(item, list | dict) or key in ("question", "answer") for key, item in value.items()) and (
+        find_columns(value, Place()) is None
+    )
 
 
 def _text(value: Any) -> str:

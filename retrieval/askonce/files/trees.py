@@ -104,6 +104,7 @@ def yaml_documents(text: str) -> list[Any]:
     stack, size = [_Container(None, 0)], 0
     anchors: dict[str, tuple[Any, int]] = {}
     node = MAX_UNPACKED // MAX_CELLS  # what a value costs besides its text, so that empty ones count too
+    limit = min(MAX_UNPACKED, 1_000_000 + 100 * len(text))  # Aliases of aliases multiply.
     line = 0
     try:
         for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
@@ -127,8 +128,8 @@ def yaml_documents(text: str) -> list[Any]:
                 value, size = anchors[event.anchor][0], size + anchors[event.anchor][1]
             else:
                 continue
-            if size > MAX_UNPACKED:
-                raise FileError("unpacks_too_large", limit=MAX_UNPACKED)
+            if size > limit:
+                raise FileError("unpacks_too_large", limit=limit)
             if anchor:
                 anchors[anchor] = (value, size - before)
             stack[-1].items.append(value)

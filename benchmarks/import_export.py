@@ -1,0 +1,67 @@
+"""CPU seconds to read, import and export an FAQ of each size.
+
+Usage: python benchmarks/import_export.py DATA_FOLDER [ROWS ...]
+The rows are made from the third column of DATA_FOLDER/phrasings.tsv.
+"""
+
+import csv
+import io
+import os
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from askonce import KnowledgeBase, Settings
+from askonce.files import EXPORT_FORMATS, export_bytes, import_faq, read_faq
+
+
+@contextmanager
+def timed(label: str) -> Iterator[None]:
+    start = sum(os.times()[:4])  # Workbooks are read by a child process.
+    yield
+    print(f"  {label:<32}{sum(os.times()[:4]) - start:6.2f}", flush=True)
+
+
+def as_csv(rows: list[tuple[str, str]], answer: str = "{}") -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([("question", "answer"), *((asked, answer.format(told)) for asked, told in rows)])
+    return text.getvalue().encode()
+
+
+def measure(rows: list[tuple[str, str]], kb: KnowledgeBase) -> None:
+    files = {
+        "html-answers.csv": as_csv(rows, "<p><b>Note:</b> {}</p>"),
+        "markdown-answers.csv": as_csv(rows, "**Note:** {} [More](https://example.org)"),
+        "headings.md": "".join(f"## {asked}?\n\n{told}\n\n" for asked, told in rows).encode(),
+        "plain.csv": as_csv(rows),
+    }
+    for name, data in files.items():
+        with timed(f"read {name}"):
+            faq = read_faq(data, name)
+    for label in ("check and store", "the same again"):
+        with timed(label):
+            import_faq(kb, faq)
+    del faq
+    for kind in EXPORT_FORMATS:
+        with timed(f"export {kind}"):
+            data = export_bytes(kb, kind)
+        with timed(f"read {kind}"):
+            read_faq(data, f"faq.{kind}")
+
+
+def main() -> None:
+    lines = Path(sys.argv[1], "phrasings.tsv").read_text("utf-8").splitlines()[1:]
+    texts = [line.split("\t")[2] for line in lines]
+    for size in map(int, sys.argv[2:] or (10_000, 100_000)):
+        pick = random.Random(1).choice
+        print(f"{size:,} rows")
+        with TemporaryDirectory() as scratch, KnowledgeBase(Path(scratch, "faq.db"), Settings(ranker="tfidf")) as kb:
+            kb.tokeniser.analyse("载入词典")  # Loading the dictionary is no part of an import's cost for each row.
+            measure([(f"{pick(texts)} {n}", f"{pick(texts)}, {pick(texts)} {n}") for n in range(size)], kb)
+
+
+if __name__ == "__main__":
+    main()
