@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from askonce.errors import AskonceError
-from askonce_bot.cli import ask, doctor, entries, files, run
+from askonce_bot.cli import ask, doctor, entries, files, learn, run
 from askonce_bot.cli.common import Options, note
 
 
@@ -38,6 +38,7 @@ def build_app() -> typer.Typer:
     app.command("import")(files.import_file)
     app.command("export")(files.export_file)
     app.command("backup")(entries.backup)
+    app.command("learn")(learn.learn)
     app.command("doctor")(doctor.doctor)
     return app
 

@@ -21,7 +21,7 @@ class LearnOptions:
     admins: Sequence[str] = ()  # names or user ids
     architecture: Architecture = "skip-gram"
     objective: Objective = "negative-sampling"
-    drafts: int = 100  # at most
+    drafts: int = 50  # at most
     topics: int = 12  # at most
     seed: int = 1
 

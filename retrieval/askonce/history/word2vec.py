@@ -56,9 +56,9 @@ class _Passes:
 
 
 def train(
-    sentences: Sequence[Sequence[str]], options: LearnOptions, progress: Progress = no_progress
+    sentences: Sequence[Sequence[str]], options: LearnOptions, progress: Progress = no_progress, *, window: int = 12
 ) -> Trained | None:
-    """None if hardly any term occurs twice."""
+    """None if hardly any term occurs twice. The default window spans most messages, and so learns their subjects."""
     from gensim.models import Word2Vec
 
     sampling = options.objective == "negative-sampling"
@@ -68,7 +68,7 @@ def train(
         negative=5 if sampling else 0,
         ns_exponent=0.3,
         vector_size=DIMENSIONS,
-        window=12,
+        window=window,
         alpha=0.05,
         min_count=2,
         max_final_vocab=MAX_TERMS,

@@ -59,9 +59,11 @@ class Inbox:
             rows.trim(db, collection_id, self._limit)
         return True
 
-    def propose(self, collection: str, kind: Literal["draft", "synonym"], proposals: Iterable[Proposal]) -> int:
-        """Replaces the waiting proposals of this kind, leaves out those already dealt with, and counts the rest."""
-        now, added = time.time(), 0
+    def propose(
+        self, collection: str, kind: Literal["draft", "synonym"], proposals: Iterable[Proposal]
+    ) -> list[Proposal]:
+        """Replaces the waiting proposals of this kind, leaves out those already dealt with, and returns the rest."""
+        now, added = time.time(), []
         with self._kb.store.write() as db:
             collection_id = collections.ensure(db, collection)
             rows.delete_kind(db, collection_id, kind)
@@ -70,7 +72,7 @@ class Inbox:
                     group_id = rows.new_group(db, collection_id, kind, now, None, proposal.answer, proposal.people)
                     for text in proposal.wordings:
                         rows.new_wording(db, group_id, text, self._kb.tokeniser.analyse(text).key)
-                    added += 1
+                    added.append(proposal)
         return added
 
     def count(self, collection: str, *, kinds: Collection[Kind] = KINDS) -> int:

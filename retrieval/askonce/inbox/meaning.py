@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from math import log, sqrt
 
 import numpy as np
@@ -15,7 +14,7 @@ from askonce.semantic.encoder import Encoder, Vectors, unit
 from askonce.text.normalise import HAN, normalise
 from askonce.text.tokeniser import Analysis, function_terms
 
-SAME = 0.75  # the least mean similarity to a group's members
+SAME = 0.7  # the least mean similarity to a group's members
 
 _WORD_SHARE = 0.35  # of the similarity, when there are sentence vectors too
 _WORD_REWORDING = 0.7  # the tf-idf cosine of a close rewording
@@ -24,13 +23,19 @@ _OWN_CENTRE = 0.7  # below 1, so that a flood of one question still forms a grou
 _SIGNS = 512  # the bits of a BLAKE2b digest
 _BLOCK = 256  # points compared in one matrix product
 
+_scales: dict[tuple[str, object], tuple[Vectors, float]] = {}  # for each model and language
+
 
 def encoder_of(kb: KnowledgeBase) -> Encoder | None:
     return kb.model.encoder() if kb.settings.ranker == "hybrid" else None
 
 
+def guard_of(kb: KnowledgeBase, collection: str) -> Guard:
+    return Guard(kb.tokeniser, [*kb.settings.opposites, *kb.lessons.pairs("opposite", collection=collection)])
+
+
 class Meanings:
-    """Texts as points. The dot product of two is about 0 for unrelated texts, and 1 for a close rewording, whatever the model."""
+    """Texts as points. With any model, a dot product is about 0 for unrelated texts and 1 for a close rewording."""
 
     def __init__(
         self, analyses: Sequence[Analysis], encoder: Encoder | None = None, vectors: Vectors | None = None
@@ -107,7 +112,9 @@ def _sentence_points(analyses: Sequence[Analysis], encoder: Encoder, vectors: Ve
     points = np.empty_like(vectors)
     for rows, pairs in ((~chinese, anchors.ENGLISH), (chinese, anchors.CHINESE)):
         if rows.any():
-            centre, rewording = _scale(encoder, pairs)
+            if (encoder.identity, pairs) not in _scales:
+                _scales[encoder.identity, pairs] = _scale(encoder, pairs)
+            centre, rewording = _scales[encoder.identity, pairs]
             # Many questions also show what all of this group's share, which is no sign that two mean the same.
             own = _OWN_CENTRE * float(rows.sum() / (rows.sum() + 100))
             centre = centre + own * (vectors[rows].mean(axis=0) - centre)
@@ -115,7 +122,6 @@ def _sentence_points(analyses: Sequence[Analysis], encoder: Encoder, vectors: Ve
     return points
 
 
-@lru_cache(maxsize=2)
 def _scale(encoder: Encoder, pairs: tuple[tuple[str, str], ...]) -> tuple[Vectors, float]:
     vectors = encoder.encode([normalise(text) for pair in pairs for text in pair])
     centre = vectors.mean(axis=0)

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from askonce.inbox import rows
-from askonce.inbox.meaning import Meanings, encoder_of
+from askonce.inbox.meaning import Meanings, encoder_of, guard_of
 from askonce.knowledge_base import KnowledgeBase
-from askonce.opposites import Guard
 from askonce.semantic.encoder import Encoder, Vectors, unit
 from askonce.store.collections import BY_NAME
 from askonce.store.vectors import pack
@@ -50,7 +49,7 @@ class Placer:
         encoder = encoder_of(kb)
         analyses = [kb.tokeniser.analyse(wording.text) for wording in found]
         labels = Meanings(analyses, encoder, self._vectors(encoder, found) if encoder else None).group(
-            Guard(kb.tokeniser, [*kb.settings.opposites, *kb.lessons.pairs("opposite", collection=collection)]),
+            guard_of(kb, collection),
             placed,
             apart=lambda a, b: (found[a].kind, found[a].sent) != (found[b].kind, found[b].sent),
         )

@@ -1,0 +1,74 @@
+"""From a history file to drafts, word vectors, synonyms and topics."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from askonce.entry import SHARED
+from askonce.history.corpus import build_corpus
+from askonce.history.drafts import find_drafts
+from askonce.history.names import without_names
+from askonce.history.options import LearnOptions, require
+from askonce.history.questions import find_questions
+from askonce.history.reading import read_history
+from askonce.history.synonyms import find_synonyms
+from askonce.history.topics import Topic, find_topics
+from askonce.history.word2vec import train
+from askonce.inbox import Inbox, Proposal
+from askonce.inbox.meaning import guard_of
+from askonce.knowledge_base import KnowledgeBase
+from askonce.progress import Progress, no_progress
+
+
+@dataclass(frozen=True, slots=True)
+class Learnt:
+    messages: int
+    left_out: int  # older messages, past the limit
+    has_senders: bool  # without them there can be no drafts
+    questions: int
+    terms: int  # that got a vector
+    drafts: list[Proposal]
+    synonyms: list[Proposal]
+    topics: list[Topic]
+
+
+def learn(
+    kb: KnowledgeBase, path: Path, options: LearnOptions, *, collection: str = SHARED, progress: Progress = no_progress
+) -> Learnt:
+    """Stores the word vectors, and puts the drafts and synonyms in the inbox. No entry is changed."""
+    require("learn", "gensim", "ijson")
+    history = read_history(path, options, progress)
+    searched = tuple(dict.fromkeys((collection, SHARED)))
+    entries = [entry for name in searched for entry in kb.entries(collection=name)]
+    wordings = [text for entry in entries for text in entry.wordings]
+    guard, inbox = guard_of(kb, collection), Inbox(kb)
+
+    def answered(text: str) -> bool:
+        return bool(entries) and kb.ask(text, collections=searched).decision == "answer"
+
+    messages = without_names(history, wordings, progress)
+    corpus = build_corpus(messages, wordings + [entry.answer for entry in entries], kb.tokeniser, progress)
+    synonyms, vectors = [], None
+    if trained := train(corpus.sentences, options, progress):
+        vectors = trained.for_sentences()
+        # Stored first, since they bear on what the FAQ answers: a second run must give the same drafts.
+        with kb.store.write() as db:
+            vectors.save(db, collection)
+        faq_terms = {term for text in wordings for term in kb.tokeniser.analyse(text).terms}
+        synonyms = find_synonyms(corpus, trained, faq_terms, guard, options, progress)
+        synonyms = inbox.propose(collection, "synonym", synonyms)
+    del corpus  # The largest thing in memory, and the model is about to be loaded.
+    questions = find_questions(history, messages, kb.tokeniser, progress)
+    drafts = []
+    if history.has_senders:
+        drafts = find_drafts(kb, questions, guard, answered, options.drafts, progress)
+        drafts = inbox.propose(collection, "draft", drafts)
+    return Learnt(
+        messages=len(messages),
+        left_out=history.left_out,
+        has_senders=history.has_senders,
+        questions=len(questions),
+        terms=len(vectors or ()),
+        drafts=drafts,
+        synonyms=synonyms,
+        topics=find_topics(questions, vectors, answered, options, progress),
+    )
