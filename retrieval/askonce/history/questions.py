@@ -41,7 +41,8 @@ _CHAT_WORDS = """
 help question ask answer problem issue anybody anyone idea quick thing something anything stuff people channel chat
 group room right now still not no yes why where when who all one out up more much many good new time make use work try
 say mean think see look go going sorry sure again other else same happen wrong exact today lol folks everyone whats
-ive id fix solve explain suggestion hint thought clue around advice appreciate check error command output find
+ive id fix solve explain suggestion hint thought clue around advice appreciate check error command output find well
+long best take without set
 问题 请教 大佬 各位 有人 没有 没 不 为什么 哪里 哪 谁 多少 现在 还是 回事 情况 意思 东西 求助 帮助
 用 说 人 好 去 来 才
 """

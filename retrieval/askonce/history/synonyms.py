@@ -1,8 +1,9 @@
 """Proposes synonyms: a group's misspellings, abbreviations and jargon."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from array import array
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 from rapidfuzz.distance import OSA, LCSseq
@@ -38,46 +39,55 @@ def find_synonyms(
     progress: Progress,
 ) -> list[Proposal]:
     """Surest first. A word of the FAQ is never read as another."""
-    # The sentence vectors know a word's subject. A narrow window adds its place in a sentence.
-    narrow = replace(options, architecture="cbow", objective="negative-sampling")
-    slots = train(
-        corpus.sentences, narrow, lambda _, done, total: progress("Looking for synonyms", done, total), window=2
-    )
-    rows = [row for row, term in enumerate(trained.terms) if _is_word(corpus, term)][:_MAX_WORDS]
-    if slots is None or len(rows) < 2:
+    terms, points, counts = _words(corpus, trained, options, progress)
+    if len(terms) < 2:
         return []
-    terms = [trained.terms[row] for row in rows]
-    words, counts = [corpus.spellings[term] for term in terms], trained.counts[rows]
-    points = unit(
-        np.hstack([unit(vectors - vectors.mean(axis=0)) for vectors in (trained.inputs[rows], slots.inputs[rows])])
-    )
-    nearest = list(_nearest(points))
-    known = set(words)
-    scored = []
-    for a, neighbours in enumerate(nearest):
-        for b in neighbours:
-            if _is_misspelling(words[a], words[b]) and counts[b] >= 8 * counts[a]:
-                least = _MISSPELLING
-            elif _is_abbreviation(words[a], words[b], known):
-                least = _ABBREVIATION
-            elif b == neighbours[0] and a in nearest[b][:2] and min(counts[a], counts[b]) >= _MIN_JARGON_COUNT:
-                look_alike = not is_han(words[a]) and OSA.distance(words[a], words[b]) == 1  # sdb and sdc
-                if look_alike or (a < b and terms[b] not in faq_terms):
-                    continue
-                least = _JARGON
-            else:
-                continue
-            if (margin := float(points[a] @ points[b]) - least) >= 0 and terms[a] not in faq_terms:
-                scored.append((margin + 0.2 * (terms[b] in faq_terms), a, b))
-    places = _places(corpus, {terms[at] for _, a, b in scored for at in (a, b)})
+    words = [corpus.spellings[term] for term in terms]
+    nearest, known = list(_nearest(points, terms, corpus)), set(words)
+
+    def needed(a: int, b: int) -> float:
+        """The cosine at which word `a` may be read as word `b`."""
+        if _is_misspelling(words[a], words[b]) and counts[b] >= 8 * counts[a]:
+            return _MISSPELLING
+        if _is_abbreviation(words[a], words[b], known):
+            return _ABBREVIATION
+        mutual = b == nearest[a][0] and a in nearest[b][:2] and min(counts[a], counts[b]) >= _MIN_JARGON_COUNT
+        siblings = not is_han(words[a]) and OSA.distance(words[a], words[b]) == 1  # sdb and sdc
+        standard = b < a or terms[b] in faq_terms  # the more frequent, or the FAQ's own
+        return _JARGON if mutual and standard and not siblings else inf
+
+    scored = [
+        (margin + 0.2 * (terms[b] in faq_terms), a, b)
+        for a, neighbours in enumerate(nearest)
+        for b in neighbours
+        if terms[a] not in faq_terms and (margin := float(points[a] @ points[b]) - needed(a, b)) >= 0
+    ]
     chosen: dict[int, int] = {}
     for _, a, b in sorted(scored, reverse=True):
-        first, second = places[terms[a]], places[terms[b]]
         chained = a in chosen or b in chosen or a in chosen.values()
-        together = len(first & second) > _TOGETHER * min(len(first), len(second))
-        if not chained and not together and not guard.opposed(words[a], words[b]):
+        if len(chosen) < MAX_SYNONYMS and not chained and not guard.opposed(words[a], words[b]):
             chosen[a] = b
-    return [Proposal((words[a],), words[b]) for a, b in chosen.items()][:MAX_SYNONYMS]
+    return [Proposal((words[a],), words[b]) for a, b in chosen.items()]
+
+
+def _words(
+    corpus: Corpus, trained: Trained, options: LearnOptions, progress: Progress
+) -> tuple[list[str], Vectors, Vectors]:
+    """The terms worth comparing, their vectors and their counts.
+
+    The sentence vectors know a word's subject. A second, narrow window adds its place in a sentence.
+    """
+    narrow = replace(options, architecture="cbow", objective="negative-sampling")
+    # A Chinese word's characters follow it in each sentence, and would fill that window.
+    sentences = [[term for term in sentence if len(term) > 1 or term.isascii()] for sentence in corpus.sentences]
+    slots = train(sentences, narrow, lambda _, done, total: progress("Looking for synonyms", done, total), window=2)
+    slot_of = {term: row for row, term in enumerate(slots.terms)} if slots else {}
+    rows = [row for row, term in enumerate(trained.terms) if term in slot_of and _is_word(corpus, term)][:_MAX_WORDS]
+    if slots is None or not rows:
+        return [], trained.inputs[:0], trained.counts[:0]
+    terms = [trained.terms[row] for row in rows]
+    views = (trained.inputs[rows], slots.inputs[[slot_of[term] for term in terms]])
+    return terms, unit(np.hstack([unit(vectors - vectors.mean(axis=0)) for vectors in views])), trained.counts[rows]
 
 
 def _is_word(corpus: Corpus, term: str) -> bool:
@@ -86,13 +96,24 @@ def _is_word(corpus: Corpus, term: str) -> bool:
     return shared and len(word) > 1 and word.isalpha() and term not in function_terms() and not is_small_talk(word)
 
 
-def _nearest(points: Vectors) -> Iterator[list[int]]:
-    count = min(_NEIGHBOURS, len(points) - 1)
-    for start in range(0, len(points), _BLOCK):
-        for at, scores in enumerate(points[start : start + _BLOCK] @ points.T, start):
-            scores[at] = -np.inf
-            best = np.argpartition(-scores, count)[:count]
-            yield best[np.argsort(-scores[best])].tolist()
+def _nearest(points: Vectors, terms: Sequence[str], corpus: Corpus) -> Iterator[list[int]]:
+    """For each word, the closest of those that seldom share a message with it, best first."""
+    from scipy.sparse import csr_array
+
+    columns = {term: column for column, term in enumerate(terms)}
+    found, ends = array("i"), array("i", [0])
+    for sentence in corpus.sentences:
+        found.extend(columns[term] for term in columns.keys() & sentence)
+        ends.append(len(found))
+    occurs = csr_array((np.ones(len(found), np.float32), found, ends), shape=(len(ends) - 1, len(terms))).tocsc()
+    messages, count = occurs.sum(axis=0), min(_NEIGHBOURS, len(terms) - 1)
+    for start in range(0, len(terms), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        scores = points[block] @ points.T
+        scores[(occurs[:, block].T @ occurs).toarray() > _TOGETHER * np.minimum.outer(messages[block], messages)] = -2
+        for row in scores:
+            best = np.argpartition(-row, count)[:count]
+            yield [int(at) for at in best[np.argsort(-row[best])] if row[at] > -2]
 
 
 def _is_misspelling(typed: str, meant: str) -> bool:
@@ -108,11 +129,3 @@ def _is_abbreviation(short: str, full: str, known: Collection[str]) -> bool:
     inside = short[0] == full[0] and LCSseq.similarity(short, full) == len(short)
     compound = full.startswith(short) and full.removeprefix(short) in known
     return inside and not compound and len(full) >= len(short) + 2 and (len(short) > 2 or is_han(short))
-
-
-def _places(corpus: Corpus, terms: set[str]) -> dict[str, set[int]]:
-    places = defaultdict(set)
-    for at, sentence in enumerate(corpus.sentences):
-        for term in terms.intersection(sentence):
-            places[term].add(at)
-    return places

@@ -192,7 +192,8 @@ class Inbox:
         known = {self._kb.tokeniser.analyse(text).key for text in entry.wordings}
         new = [text for text in group.examples if self._kb.tokeniser.analyse(text).key not in known]
         if entry.id:
-            new = self._unused(db, entry.collection, new)
+            # If other entries have every one, nothing would change, and `edit` says which entry is in the way.
+            new = self._unused(db, entry.collection, new) or new
             entry = self._kb.edit(entry.id, add_phrasings=new, collection=entry.collection, author=author)
         else:
             entry = self._kb.add(

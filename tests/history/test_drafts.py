@@ -1,0 +1,103 @@
+import pytest
+
+from askonce.history.learning import learn
+from askonce.history.options import LearnOptions
+from askonce.history.word_vectors import WordVectors, stored_version
+from askonce.inbox import Inbox
+
+INVOICES = "how do I export invoices?"
+
+
+def drafts(kb, chat, **options):
+    return [(draft.people, draft.answer) for draft in learn(kb, chat.save(), LearnOptions(**options)).drafts]
+
+
+def test_drafts_are_ranked_by_people_and_wait_in_the_inbox(kb, chat):
+    for asker in ("Ada", "Ben"):
+        chat.exchange(asker, "is there a dark theme?", "Hal", "Open Appearance and choose Night.")
+    for asker, text in (("Cyd", INVOICES), ("Dot", f"Hi all, {INVOICES}"), ("Eve", "how to export invoices")):
+        chat.exchange(asker, text, "Hal", "Use Billing, then Download.")
+    for _ in range(5):
+        chat.exchange("Fay", "do you ship to Peru?", "Hal", "Only within Europe.")
+    assert drafts(kb, chat) == [(3, "Use Billing, then Download."), (2, "Open Appearance and choose Night.")]
+    assert set(Inbox(kb).groups("shared")[0].examples) == {INVOICES, "how to export invoices"}
+    assert kb.count() == 0
+
+
+@pytest.mark.parametrize("sign", ["admin", "thanks", "next message", "reaction"])
+def test_an_admins_or_a_thanked_reply_wins(kb, chat, sign):
+    question = chat.say("Ada", INVOICES)
+    reactions = [{"type": "emoji", "emoji": "👍", "count": 1}] if sign == "reaction" else []
+    good = chat.say("Hal", "Use Billing, then Download.", question, reactions=reactions)
+    if sign in ("thanks", "next message"):
+        chat.say("Ada", "thanks, that worked", good if sign == "thanks" else None)
+    chat.exchange("Ben", INVOICES, "Guy", "Use a screenshot of each page.")
+    assert drafts(kb, chat, admins=["Hal"] * (sign == "admin")) == [(2, "Use Billing, then Download.")]
+
+
+@pytest.mark.parametrize("reply", ["which plan are you on?", "same here", "+1", "lol", "/warn", "no idea", "同问"])
+def test_a_reply_that_answers_nothing_makes_no_draft(kb, chat, reply):
+    for asker in ("Ada", "Ben"):
+        chat.exchange(asker, INVOICES, "Hal", reply)
+    assert drafts(kb, chat) == []
+
+
+def test_a_message_without_a_reply_link_has_to_be_on_the_subject(kb, chat):
+    for asker in ("Ada", "Ben"):
+        chat.say(asker, INVOICES)
+        chat.say("Hal", "Try the new pizza place, see https://example.com")
+    assert drafts(kb, chat) == []
+    chat.say("Cyd", INVOICES)
+    chat.say("Guy", "To export invoices, open Billing.")
+    assert drafts(kb, chat) == [(3, "To export invoices, open Billing.")]
+
+
+def test_what_the_faq_answers_is_left_out(kb, chat):
+    kb.add(INVOICES, "Under Billing.")
+    for asker in ("Ada", "Ben"):
+        chat.exchange(asker, INVOICES, "Hal", "Use Billing, then Download.")
+    assert drafts(kb, chat) == []
+
+
+def test_no_name_or_id_is_kept(kb, chat):
+    for asker in ("Quentin Marsh", "Xiomara", "Yusuf"):
+        question = f"Hallbera, how do I export invoices? mail {asker[:7]}@example.com +44 7700 900123"
+        reply = chat.exchange(
+            asker, question, "Hallbera", f"{asker}: open Billing, or ask Hallbera or @zed_admin there"
+        )
+        chat.say(asker, "thanks hallbera", reply)
+    learnt = learn(kb, chat.save(), LearnOptions())
+    assert [(d.wordings, d.answer) for d in learnt.drafts] == [((INVOICES,), "open Billing, or ask … or … there")]
+    with kb.store.read() as db:
+        assert WordVectors.load(db, stored_version(db, "shared")).get("invoic") is not None
+    kb.close()
+    kept = (kb.store.path.read_bytes() + repr(learnt).encode()).lower()
+    for secret in ("quentin", "marsh", "xiomara", "yusuf", "hallbera", "zed_admin", "user700", "900123"):
+        assert secret.encode() not in kept
+
+
+def test_a_chinese_history(hybrid_kb, chat):
+    chat.act("客服小林", "pin_message")
+    asked = {
+        "在「我的」里点「会员中心」，选择续费。": [
+            "请问会员怎么续费？",
+            "會員如何續費",
+            "大家好，会员到期了怎么续费啊",
+            "会员在哪里续费",
+        ],
+        "登录页点「忘记密码」，用手机验证码重置。": ["忘记密码了", "密码忘了怎么办", "小林，忘记密码怎么找回？"],
+        "订单详情页可以申请电子发票。": ["怎么开发票", "可以开发票吗"],
+        "目前没有这个计划。": ["会出手表版吗"],
+    }
+    names = iter(["张伟", "王芳", "李秀英", "刘洋", "陈静", "杨帆", "赵磊", "黄敏", "周杰", "吴婷"])
+    for answer, questions in asked.items():
+        for text in questions:
+            question = chat.say(name := next(names), text)
+            chat.say("路人甲", "同问", question)
+            chat.say("孙悦", "重启一下试试", question)
+            chat.say(name, "谢谢小林", chat.say("客服小林", f"{name}，{answer}", question))
+            chat.say("孙悦", "今天天气不错")
+    learnt = learn(hybrid_kb, chat.save(), LearnOptions())
+    assert [(draft.people, draft.answer) for draft in learnt.drafts] == list(zip((4, 3, 2), asked, strict=False))
+    assert "小林" not in repr(learnt)
+    assert {"续费", "密码"} <= {word for topic in learnt.topics for word in topic.words}
