@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from askonce import Button, Entry, KnowledgeBase, Markup, Media, Settings, Span
-from askonce.files import EXPORT_FORMATS, FileError, export_bytes
+from askonce.files import EXPORT_FORMATS, FileError, export_bytes, read_faq, write_entries
 from askonce.files.spans import covered
 
 FORMULAS = ["=1+1", "+86 10", "-5 now", "@help", "'=kept", "\t=1"]
@@ -95,3 +95,10 @@ def test_a_failed_export_leaves_no_file(kb, tmp_path):
     with pytest.raises(FileNotFoundError, match=r"missing.faq\.csv"):
         kb.export_file(tmp_path / "missing" / "faq.csv")
     assert kb.count() == 0
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "csv"])
+def test_entries_that_are_not_stored_claim_no_stored_one(tmp_path, kind):
+    write_entries([Entry("Pay?", "By card", ("Cards?",))], tmp_path / f"drafts.{kind}")
+    (row,) = read_faq(tmp_path / f"drafts.{kind}").rows
+    assert (row.entry, row.fingerprint) == (Entry("Pay?", "By card", ("Cards?",)), "")

@@ -1,7 +1,7 @@
 """Brings FAQ files in and takes them out: read → screen → plan → store, and back."""
 
 from askonce.files.decoding import decode
-from askonce.files.exporting import EXPORT_FORMATS, export_bytes, export_faq
+from askonce.files.exporting import EXPORT_FORMATS, check_export_path, export_bytes, export_faq, write_entries
 from askonce.files.importing import import_faq
 from askonce.files.limits import MAX_BYTES
 from askonce.files.problems import FileError
@@ -18,10 +18,12 @@ __all__ = [
     "ImportReport",
     "Note",
     "Place",
+    "check_export_path",
     "decode",
     "export_bytes",
     "export_faq",
     "import_faq",
     "read_faq",
     "to_record",
+    "write_entries",
 ]

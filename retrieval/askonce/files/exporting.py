@@ -28,11 +28,23 @@ def export_bytes(kb: "KnowledgeBase", kind: str, *, collection: str = SHARED) ->
 
 
 def export_faq(kb: "KnowledgeBase", path: str | os.PathLike[str], *, collection: str = SHARED) -> int:
-    """Says how many entries were written. A file of that name is replaced whole, or not at all."""
+    """Says how many entries were written."""
+    entries = kb.entries(collection=collection)
+    write_entries(entries, path)
+    return len(entries)
+
+
+def check_export_path(path: str | os.PathLike[str]) -> None:
+    """Refuses a name whose format cannot be written."""
+    with naming(Path(path).name):
+        _writer(Path(path).suffix)
+
+
+def write_entries(entries: Sequence[Entry], path: str | os.PathLike[str]) -> None:
+    """A file of that name is replaced whole, or not at all. Entries that are not stored get no id."""
+    check_export_path(path)
     path = Path(path).expanduser()
-    with naming(path.name):
-        write = _writer(path.suffix)
-    entries, target = kb.entries(collection=collection), path.resolve()
+    write, target = _writer(path.suffix), path.resolve()
     try:
         with TemporaryDirectory(dir=target.parent) as scratch:
             draft = Path(scratch, "export")
@@ -42,7 +54,6 @@ def export_faq(kb: "KnowledgeBase", path: str | os.PathLike[str], *, collection:
             draft.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error  # The draft's name would mean nothing.
-    return len(entries)
 
 
 def _writer(kind: str) -> Callable[[Sequence[Entry]], bytes]:
@@ -79,7 +90,8 @@ def _table(entries: Sequence[Entry]) -> Iterator[list[str]]:
     width = max(map(len, phrasings), default=1)
     yield ["id", "question", "phrasings", *(f"phrasings {n}" for n in range(2, width + 1)), "answer", "fingerprint"]
     for entry, cells in zip(entries, phrasings, strict=True):
-        yield [str(entry.id), entry.question, *cells, *[""] * (width - len(cells)), entry.answer, fingerprint(entry)]
+        entry_id, mark = (str(entry.id), fingerprint(entry)) if entry.id else ("", "")
+        yield [entry_id, entry.question, *cells, *[""] * (width - len(cells)), entry.answer, mark]
 
 
 def _csv(entries: Sequence[Entry]) -> bytes:

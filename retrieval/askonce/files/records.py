@@ -49,6 +49,9 @@ def to_record(entry: Entry) -> dict[str, Any]:
     # Keys that the reader would take for part of the entry go one level down.
     clashes = any(key in ("markup", "extra") or is_clear_name(str(key)) for key in entry.extra)
     record |= {"extra": dict(entry.extra)} if clashes else entry.extra
+    if not entry.id:
+        del record["id"]
+        return record
     return record | {"fingerprint": fingerprint(entry)}
 
 
