@@ -5,15 +5,16 @@ import json
 import statistics
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
 from askonce import KnowledgeBase, Result, Settings
 from askonce.opposites import Guard, cwe
-from askonce.opposites.comparison import Comparison, Pair
+from askonce.opposites.comparison import Comparison
 from askonce.opposites.guard import Pairs
+from askonce.opposites.mention import Pair
 from askonce.result import Conflict
 from askonce.settings import Ranker
 from askonce.text.tokeniser import Analysis, Tokeniser, function_terms
@@ -29,7 +30,7 @@ class NoGuard(Guard):
         self.calls: list[Call] = []
 
     def conflict(
-        self, message: Analysis, phrasing: Analysis, pairs: Pairs = (), others: Iterable[Analysis] = ()
+        self, message: Analysis, phrasing: Analysis, pairs: Pairs = (), others: Sequence[Analysis] = ()
     ) -> None:
         self.calls.append((message, phrasing, pairs, list(others)))
 
@@ -46,7 +47,7 @@ class CweAlone(Guard):
     """The network on the content words that differ, with no list, affix or negation."""
 
     def conflict(
-        self, message: Analysis, phrasing: Analysis, pairs: Pairs = (), others: Iterable[Analysis] = ()
+        self, message: Analysis, phrasing: Analysis, pairs: Pairs = (), others: Sequence[Analysis] = ()
     ) -> Conflict | None:
         def differing(text: Analysis, other: Analysis) -> list[str]:
             skipped = function_terms() | {token.term for token in other.tokens}

@@ -36,14 +36,14 @@ class Network:
     """
 
     def __init__(self, pretrained: Floats, width: int, units: int, random: np.random.Generator) -> None:
-        def noise(rows: int, columns: int) -> Floats:
-            return (random.standard_normal((rows, columns)) / np.sqrt(rows)).astype(pretrained.dtype)
+        def noise(rows: int, columns: int, size: float = 1) -> Floats:
+            return np.asarray(random.standard_normal((rows, columns)) * size / np.sqrt(rows), pretrained.dtype)
 
         self.pretrained = pretrained
         self.offsets = np.zeros((len(pretrained), width), pretrained.dtype)
         self.parameters: Parameters = {
             "projection": noise(pretrained.shape[1], width),
-            "hidden": noise(width, units) / 4,
+            "hidden": noise(width, units, 0.25),
             "hidden_bias": np.zeros(units, pretrained.dtype),
             "output": noise(units, 2),
             "output_bias": np.zeros(2, pretrained.dtype),

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from askonce import Settings
-from askonce.opposites.cwe import WEIGHTS, Cwe, Floats, find_row
+from askonce.opposites.cwe import WEIGHTS, Cwe, Floats
 from askonce.semantic.cache import load_encoder
 from askonce.semantic.encoder import quantise, unit
 from training.opposites import sources
@@ -20,8 +20,8 @@ from training.opposites.sources import Relations, WordPair
 
 SEED = 2017
 WIDTH, UNITS = 64, 64
-STEPS, BATCH = 12_000, 256
-RATE, DECAY, OFFSET_RATE = 0.003, 0.1, 10.0
+STEPS, BATCH = 16_000, 256
+RATE, DECAY, OFFSET_RATE = 0.003, 0.2, 10.0
 NEIGHBOURS = 8
 FALSE_ALARMS = 0.005  # the share of unseen paraphrases that may score as contradictions
 

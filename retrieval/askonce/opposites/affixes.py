@@ -17,12 +17,11 @@ _OPPOSED_PREFIXES = (
 _SHORTEST_ROOT = 3
 
 _REVERSING_HAN = "解退撤反非免无拆停禁销脱"
-_OPPOSED_HAN = (
-    "上下", "开关", "开闭", "开停", "入出", "进出", "进退", "入退", "入离", "增减", "加减", "升降", "涨跌", "涨降", "买卖", "购售",
-    "高低", "大小", "多少", "长短", "快慢", "前后", "内外", "左右", "早晚", "冷热", "收发", "收付", "存取", "借还", "新旧", "正负",
-    "正反", "强弱", "深浅", "明暗", "亮暗", "有无", "男女", "首尾", "胜负", "输赢", "装卸", "接送", "顺逆", "公私", "加解", "主被",
-    "入走", "来去", "上销", "开销", "建删", "增删", "加删", "起止", "明密",
-)  # fmt: skip
+_OPPOSED_HAN = """
+上下 开关 开闭 开停 入出 进出 进退 入退 入离 增减 加减 升降 涨跌 涨降 买卖 购售 高低 大小 多少 长短
+快慢 前后 内外 左右 早晚 冷热 收发 收付 存取 借还 新旧 正负 正反 强弱 深浅 明暗 亮暗 有无 男女 首尾
+胜负 输赢 装卸 接送 顺逆 公私 加解 主被 入走 来去 上销 开销 建删 增删 加删 起止 明密
+"""
 
 _PARTICLES = {"on": ("on", 1), "off": ("on", -1), "in": ("in", 1), "into": ("in", 1), "out": ("in", -1),
               "up": ("up", 1), "down": ("up", -1)}  # fmt: skip
@@ -66,7 +65,7 @@ def _han_senses(word: str) -> Iterator[Sense]:
         yield Sense(Kind.WORD, word[1:], -1 if word[0] in _REVERSING_HAN else 1)
     if len(word) > 1:
         for place, character in enumerate(word):
-            for pair in _OPPOSED_HAN:
+            for pair in _OPPOSED_HAN.split():
                 if character in pair:
                     scale = f"{word[:place]}[{pair}]{word[place + 1 :]}"
                     yield Sense(Kind.CHOICE, scale, 1 if character == pair[0] else -1)

@@ -53,8 +53,9 @@ class Cwe:
             return cls(saved["words"], saved["table"], saved["scales"], layers, float(saved["threshold"]))
 
     def save(self, path: Path) -> None:
-        arrays = {"words": self.words, "table": self.table, "scales": self.scales, "threshold": self.threshold}
-        np.savez_compressed(path, allow_pickle=False, **arrays, **self.layers._asdict())
+        arrays = {**vars(self), **self.layers._asdict()}
+        del arrays["layers"]
+        np.savez_compressed(path, allow_pickle=False, **arrays)
 
     def judge(self, left: Sequence[str], right: Sequence[str]) -> Verdict | None:
         """Scores two phrases. None if either is too long, or has no known word."""

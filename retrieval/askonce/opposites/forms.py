@@ -25,7 +25,9 @@ _ENDINGS = {
     "al": ("e",),
 }
 _SHORTEST_BASE = 3  # letters; a shorter one is an accident, as "on" is in "ones"
-_UNINFLECTED = frozenset(["news", "need", "speed", "feed", "proceed", "succeed", "exceed", "mission", "station"])
+_UNINFLECTED = frozenset([
+    "news", "need", "embed", "shred", "speed", "feed", "proceed", "succeed", "exceed", "mission", "station",
+])  # fmt: skip
 
 
 @lru_cache(maxsize=20_000)

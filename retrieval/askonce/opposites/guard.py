@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 
 from askonce.opposites import cwe
-from askonce.opposites.comparison import Comparison, Mentions, Pair, agrees, compare
+from askonce.opposites.comparison import Comparison, antonyms, compare, share_a_subject, supports
 from askonce.opposites.lexicon import Lexicon, built_in
-from askonce.opposites.reading import Mention, read
+from askonce.opposites.mention import Mentions, Pair
+from askonce.opposites.reading import read
 from askonce.opposites.roles import swapped
 from askonce.opposites.words import term_of
 from askonce.result import Conflict
@@ -25,33 +26,40 @@ class Guard:
         self._lexicon_of = lru_cache(maxsize=256)(self._build_lexicon)
 
     def conflict(
-        self, message: Analysis, phrasing: Analysis, pairs: Pairs = (), others: Iterable[Analysis] = ()
+        self, message: Analysis, phrasing: Analysis, pairs: Pairs = (), others: Sequence[Analysis] = ()
     ) -> Conflict | None:
         """`pairs` are the collection's own opposites.
 
-        `others` are the entry's further phrasings, read only after a conflict. One that asks what the message asks
+        `others` are the entry's further phrasings. One that asks what the message asks
         lifts it, since an entry may cover both directions.
         """
         own = self._pairs + tuple(map(tuple, pairs))
-        lexicons = [self._lexicon_of(own), built_in()] if own else [built_in()]
-        for lexicon in lexicons:
-            opposed = list(self._opposed(self._read(message, lexicon), self._read(phrasing, lexicon), lexicon))
-            if opposed:
-                others = list(others)
-            for asked, stored in opposed:
-                if not any(self._supports(other, message, asked, lexicon) for other in others):
+        for lexicon in [self._lexicon_of(own), built_in()] if own else [built_in()]:
+            ours, theirs = self._read(message, lexicon), self._read(phrasing, lexicon)
+            for asked, stored in self._opposed(ours, theirs, lexicon):
+                if not any(
+                    supports(other, asked, [*ours, *theirs]) and not self._opposed(ours, other, lexicon)
+                    for other in (self._read(text, lexicon) for text in others)
+                ):
                     return Conflict(asked.label, stored.label)
         return None
 
+    def mirrors(self, first: Analysis, second: Analysis, pairs: Pairs = ()) -> bool:
+        """Whether two texts ask for the two directions of one thing. "Enable 2FA" does not mirror "stop emails"."""
+        subjects = (self._read(text, built_in()) for text in (first, second))
+        return share_a_subject(*subjects) and self.conflict(first, second, pairs) is not None
+
     def opposed(self, first: str, second: str, pairs: Pairs = ()) -> bool:
         """Whether two words or short phrases are opposites."""
-        return self.conflict(self._tokeniser.analyse(first), self._tokeniser.analyse(second), pairs) is not None
+        # Read as two requests, so that tense does not matter: "locked" opposes "unlock".
+        ours, theirs = (self._tokeniser.analyse(f"please {word}") for word in (first, second))
+        return self.conflict(ours, theirs, pairs) is not None
 
     def _opposed(self, message: Mentions, phrasing: Mentions, lexicon: Lexicon) -> Sequence[Pair]:
+        if lexicon is not built_in():
+            return antonyms(message, phrasing)  # The other rules go wrong without the full lists.
         comparison = compare(message, phrasing)
-        if comparison.opposed or lexicon is not built_in():
-            return comparison.opposed
-        return swapped(message, phrasing) or self._by_model(comparison)
+        return comparison.opposed or swapped(message, phrasing) or self._by_model(comparison)
 
     def _leaning(self, word: str) -> float | None:
         return cwe.shipped().leaning(word)
@@ -70,10 +78,6 @@ class Guard:
             return []  # A word and a part of it: the affixes have had their say.
         # CWE reads words alone, so "not sweet" against "bitter" is for the moods to settle.
         return [(ours, theirs)] if ours.mood.accord(theirs.mood) > 0 else []
-
-    def _supports(self, other: Analysis, message: Analysis, asked: Mention, lexicon: Lexicon) -> bool:
-        mentions = self._read(other, lexicon)
-        return agrees(asked, mentions) and not self._opposed(self._read(message, lexicon), mentions, lexicon)
 
     def _build_lexicon(self, pairs: tuple[tuple[str, ...], ...]) -> Lexicon:
         analyse = self._tokeniser.analyse

@@ -84,6 +84,10 @@ def is_light(word: str) -> bool:
     return not _word_set("light").isdisjoint(base_forms(word))
 
 
+def is_change(word: str) -> bool:
+    return not _word_set("changes").isdisjoint(base_forms(word))
+
+
 def is_nuisance(word: str) -> bool:
     return not _word_set("nuisances").isdisjoint(base_forms(word))
 

@@ -36,11 +36,13 @@ _DO_NOT = rf"(?:do|does|did|would){_NOT}"
 _WANT = r"(?:want|wanna|need|wish|like|care for)"
 _ADVERB = r"(?:(?:really|actually|even|ever|longer)\s+)?"
 _ENGLISH_CUES = {
-    "pause": r"but|because|since|although|though|however|and(?=\s+(?:i|it|now|then|my|the|how)\b)|or not",
+    "pause": r"but|because|since|although|though|however|and(?=\s+(?:i|it|now|then|my|the|how|want|need)\b)|or not",
     "asks": rf"why\s+not|whether|if\s+you\s+do{_NOT}\s+mind|not\s+sure|do{_NOT}\s+(?:know|understand|remember)"
     r"|how(?!\s+come)(?:\s+(?:do|can|could|would|should|to)\b)?(?!\s+(?:\w+\s+){0,2}not\b)",
-    "refuses": rf"(?:{_DO_NOT}|no\s+longer|never|not)\s+{_ADVERB}{_WANT}s?|no\s+more|no\s+need|(?:should|to)\s+no\s+longer|(?:rather|prefer)\s+not"
-    rf"|not\s+to|to\s+not|not\s+(?:interested|needed|necessary|wanted)|(?:sick|tired)\s+of|keep(?=(?:\s+\w+){{1,3}}\s+from\s+\w+ing)|how\s+(?!come)(?:\w+\s+){{0,2}}not"
+    "refuses": rf"(?:{_DO_NOT}|no\s+longer|never|not)\s+{_ADVERB}{_WANT}s?"
+    rf"|no\s+more|no\s+need|(?:should|to)\s+no\s+longer|(?<!\bi\s)should{_NOT}|(?:rather|prefer)\s+not"
+    rf"|not\s+to|to\s+not|not\s+(?:interested|needed|necessary|wanted)"
+    rf"|(?:sick|tired)\s+of|keep(?=(?:\s+\w+){{1,3}}\s+from\s+\w+ing)|how\s+(?!come)(?:\w+\s+){{0,2}}not"
     rf"|(?:^|(?<=[,.;!?]\s)|(?<=please\s))(?:do{_NOT}|never)(?!\s+(?:you|have|see|get|got|receive|think|recogni|i\b))",
     "unable": rf"can\s?not|can'?t|won'?t|(?:could|will|would|does){_NOT}|unable|not\s+(?:been\s+|be\s+)?able"
     r"|not\s+(?:let|allow)(?:s|ing)?|(?:fail(?:s|ed|ing)?|refus(?:es|ed|ing))\s+to|(?:trouble|problems?|issues?)(?=\s+\w+ing)",
@@ -52,10 +54,10 @@ _ENGLISH_CUES = {
     "is": r"is|are|was|were|am|i'm|it's|been|got|seems?",
 }
 _CHINESE_CUES = {
-    "pause": r"[,.;!?。]|但是|可是|不过|因为|然后",
+    "pause": r"[,.;!?。]|但是|可是|不过|因为|然后|了(?!解)|我(?=[想要])",
     "none": r"不好意思|不错|不同|不少|不管|不断|不仅|差不多|没关系|别人|别的|别名|未来|未成年|太阳|太太|能量|能力|要求",
     "asks": r"(?P<twice>\w)[不没](?P=twice)|不知道|不清楚|不懂"
-    r"|(?:怎么|怎样|如何|咋)(?![办回样了不没]|才?能不|才?可以不|还)|怎么样(?=\w)",
+    r"|(?:怎么|怎样|如何|咋)(?![办回样了不没就]|才?能不|才?可以不|还)|怎么样(?=\w)",
     "refuses": r"不(?:太|再|是很)?(?:想要?|要|需要|用(?!了?的)|希望|愿意?|打算|喜欢|让|必|准备)|不再|别|无需|请勿"
     r"|(?:怎样|如何|怎么才?能|怎么才?可以|可以|能)不(?![了到上])",
     "unable": r"不能|无法|没法|没办法|不可以|不会|不够",
@@ -63,7 +65,7 @@ _CHINESE_CUES = {
     "excess": r"太|过于|这么|那么|有点儿?",
     "purpose": r"让|使(?!用)|设置?成|设置?为",
     "wants": r"想|要|请|帮|可以|能|把|哪里?",
-    "states": r"已经?|被|为什么|为啥|怎么还?(?=[不没])|如果|突然|总是|老是|一直|不小心|误",
+    "states": r"已经?|被|为什么|为啥|怎么就|怎么还?(?=[不没])|如果|突然|总是|老是|一直|不小心|误",
 }
 # Chinese also marks these after the word.
 _CHINESE_AFTER = (
@@ -74,6 +76,7 @@ _CHINESE_AFTER = (
         Mood.STATED,
     ),
 )
+_BEFORE_A_FACT = re.compile(r"\b(?:an?|the|my|(?:i|we|you|they)(?:'ve| have| had| just| accidentally)?) $")
 _REQUESTS = frozenset(["asks", "wants", "purpose"])
 _SCOPE = 45  # characters that a cue reaches in English, about eight words
 
@@ -123,7 +126,7 @@ class Moods:
     def follows_request(self, start: int) -> bool:
         """Whether this is the verb of "how do I …" or "我想…"."""
         before = bisect_right(self._ends, start)
-        if not before or self._cues[before - 1].role not in ("asks", "wants"):
+        if not before or self._cues[before - 1].role not in ("asks", "wants") or self._text[start - 1] == "把":
             return False
         return self._text[self._cues[before - 1].end : start].strip() in ("", "i", "we", "you", "我", "才")
 
@@ -150,9 +153,10 @@ class Moods:
                 break
         if not word.isascii():
             return self._chinese_mood(word, end, roles)
-        if roles[:1] == ["states"]:
+        past = is_past(word.split()[0])
+        if roles[:1] == ["states"] or (past and _BEFORE_A_FACT.search(self._text, max(start - 20, 0), start)):
             return Mood.STATED
-        describes = is_past(word.split()[0]) or (roles[:1] == ["is"] and not word.endswith("ing"))
+        describes = past or (roles[:1] == ["is"] and not word.endswith("ing"))
         return Mood.STATED if describes and _REQUESTS.isdisjoint(roles) else Mood.WANTED
 
     def _chinese_mood(self, word: str, end: int, roles: list[str]) -> Mood:

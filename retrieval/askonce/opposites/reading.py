@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from askonce.opposites.forms import is_past
-from askonce.opposites.lexicon import GENERAL, Kind, Lexicon, Sense, is_light
+from askonce.opposites.lexicon import Kind, Lexicon, is_light
+from askonce.opposites.mention import ENDS, Mention
 from askonce.opposites.moods import Mood, Moods
 from askonce.opposites.words import Word, find_words
 from askonce.text.tokeniser import Analysis
@@ -14,41 +15,10 @@ Leaning = Callable[[str], float | None]  # see `Cwe.leaning`
 
 MAX_TOKENS = 120  # read from each text; the encoder reads no further either
 _OBJECT_WORDS = 3  # how many words after "cancel" it cancels
-_BEFORE = 24  # characters, enough for "possible to the"
 # Leanings. Of listed words that training never saw, over half the endings and none of the startings fall below the
 # first, and nine in ten of the startings stay above the second.
 _SURELY_ENDS, _PERHAPS_ENDS = -3.0, -0.5
-_STARTS, _ENDS = Sense(Kind.SWITCH, GENERAL, 1), Sense(Kind.SWITCH, GENERAL, -1)
 _CONJUNCTION = re.compile(r"(?:\b(?:and|or|then) |[并或再])$")
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Mention:
-    word: str
-    label: str  # the word with whatever reverses it, for people to read
-    senses: tuple[Sense, ...]
-    mood: Mood
-    listed: bool
-    is_action: bool  # the verb of a request
-    may_end: bool  # an unlisted verb that could mean "stop"
-    clause: int
-    before: str  # the text just before the word
-
-    @property
-    def starts(self) -> bool:
-        return _STARTS in self.senses
-
-    @property
-    def ends(self) -> bool:
-        return _ENDS in self.senses
-
-    def is_on(self, kind: Kind, side: int) -> bool:
-        return any(sense.kind is kind and sense.side == side for sense in self.senses)
-
-    @property
-    def is_negative(self) -> bool:
-        """Whether it is an ending, a removal or a restriction."""
-        return self.is_on(Kind.SWITCH, -1)
 
 
 def read(analysis: Analysis, lexicon: Lexicon, leaning: Leaning) -> tuple[Mention, ...]:
@@ -78,7 +48,9 @@ def _mention(word: Word, text: str, moods: Moods) -> Mention:
         is_action=mood is Mood.WANTED and moods.follows_request(word.start),
         may_end=False,
         clause=moods.clause(word.start),
-        before=text[max(word.start - _BEFORE, 0) : word.start],
+        text=text,
+        start=word.start,
+        end=word.end,
     )
 
 
@@ -86,8 +58,9 @@ def _with_leaning(verb: Mention, leaning: Leaning) -> Mention:
     if is_light(verb.word):
         return verb
     lean = leaning(verb.word) if len(verb.word) > 1 else 0  # One character alone is too often a piece of a name.
-    if lean is not None and lean < _SURELY_ENDS and verb.is_action:
-        return replace(verb, senses=(*verb.senses, _ENDS))
+    takes_away = verb.mood is Mood.WANTED and len(verb.word) == 2 and verb.word[1] in "掉走"  # 摘掉, 挪走
+    if takes_away or (lean is not None and lean < _SURELY_ENDS and verb.is_action):
+        return replace(verb, senses=(*verb.senses, ENDS))
     return replace(verb, may_end=lean is None or lean < _PERHAPS_ENDS)
 
 
@@ -103,7 +76,7 @@ def _apply_switches(mentions: list[Mention]) -> list[Mention]:
             if target.is_negative and (switch.ends or target.mood is not Mood.STATED):
                 absorbed.add(at)  # "Turn on mute" turns nothing on.
             if switch.ends and switch.mood.wish > 0:
-                label = f"{switch.word}{' ' * target.word.isascii()}{target.word}" if place > at else switch.word
+                label = switch.text[min(switch.start, target.start) : max(switch.end, target.end)]
                 mentions[place] = replace(target, mood=Mood.REFUSED, label=label, is_action=False)
     return [mention for at, mention in enumerate(mentions) if at not in absorbed]
 
@@ -113,7 +86,8 @@ def _objects(mentions: list[Mention], at: int) -> list[int]:
     switch, after = mentions[at], []
     if at + 1 == len(mentions) or mentions[at + 1].clause != switch.clause:
         return [place for place in range(max(at - _OBJECT_WORDS, 0), at) if not _is_own_request(mentions[place])]
-    for place, word in enumerate(mentions[at + 1 : at + 1 + _OBJECT_WORDS], at + 1):
+    reach = _OBJECT_WORDS if switch.word.isascii() else 2 * _OBJECT_WORDS  # Chinese puts every attribute first.
+    for place, word in enumerate(mentions[at + 1 : at + 1 + reach], at + 1):
         if word.clause != switch.clause or word.is_action or word.starts or _CONJUNCTION.search(word.before):
             break
         # In "delete blocked contacts" the block stays.

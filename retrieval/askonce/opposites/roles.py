@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from askonce.opposites.comparison import Mentions, Pair
-from askonce.opposites.lexicon import Kind
-from askonce.opposites.reading import Mention
+from askonce.opposites.lexicon import Kind, is_light
+from askonce.opposites.mention import Mention, Mentions, Pair
 
 _ARTICLE = r" (?:(?:an?|the|my|your|our) )?$"
 _NO_INFINITIVE = "".join(
@@ -14,7 +13,8 @@ _NO_INFINITIVE = "".join(
 )
 # What stands just before a word in each role.
 _MARKER = re.compile(
-    rf"(?P<target>(?:{_NO_INFINITIVE}\bto|\binto|\bonto){_ARTICLE}|[转换兑迁移导][到成为入至]? ?$|(?<![不收看找得])[到成至] ?$)"
+    rf"(?P<target>(?:{_NO_INFINITIVE}\bto|\binto|\bonto){_ARTICLE}"
+    r"|[转换兑迁移导][到成为入至]? ?$|(?<![不收看找得])[到成至] ?$)"
     rf"|(?P<source>\b(?:from|out of){_ARTICLE}|从 ?$)|(?P<present>\bwith{_ARTICLE})|(?P<absent>\bwithout{_ARTICLE})"
 )
 _OPPOSED_ROLES = (("source", "target"), ("target", "source"), ("present", "absent"), ("absent", "present"))
@@ -28,7 +28,9 @@ def swapped(message: Mentions, phrasing: Mentions) -> list[Pair]:
     stored = _roles(phrasing) if asked else {}
     if not stored:
         return []
-    for ours, theirs in _OPPOSED_ROLES:
+    # One disconnects from what one removes the link to.
+    both_remove = all(any(mention.is_negative for mention in text) for text in (message, phrasing))
+    for ours, theirs in () if both_remove else _OPPOSED_ROLES:
         if terms := _exchanged(asked, stored, ours, theirs):
             return [(asked[ours][terms[0]], stored[theirs][terms[0]])]
     # Standing before a target is a weak sign, so it takes an exchange both ways.
@@ -57,6 +59,6 @@ def _roles(mentions: Mentions) -> Roles:
 
 
 def _term(mention: Mention) -> Term | None:
-    if any(sense.kind is Kind.SWITCH for sense in mention.senses):
-        return None  # a verb, as in "to cancel"
+    if is_light(mention.word) or any(sense.kind is Kind.SWITCH for sense in mention.senses):
+        return None  # mostly a verb, as in "to cancel"
     return next((sense.scale for sense in mention.senses if sense.kind is Kind.WORD), None)

@@ -46,10 +46,11 @@ _HAN_COMPLEMENTS = frozenset(
     ]
 )
 # These also begin names and phrases, as in 小王 and 去北京, so they count only in the settings given.
-_GRADED = re.compile(r"(?<=[调变弄改放开太更很再得够最]).|.(?=一?[点些]|[了吗吧的]|\W|$)")
+_GRADED = re.compile(r"(?<=[调变弄改换放开太更很再得够最]).|.(?=一?[点些档级]|[了吗吧的]|\W|$)")
 _HAN_SETTINGS = {
     **dict.fromkeys("大小多少高低长重", _GRADED),
     "还": re.compile(r"(?<=怎么|如何|哪里).(?![没不是有能要在会可])|.(?=[呢啊]?(?:\W|$))"),
+    "掉": re.compile(r"(?<=\w).(?=[吗呢啊]?(?:\W|$)|一)"),
     "去": re.compile(r".(?=水印|广告|重|皮|色|噪)"),
 }
 _PUNCTUATION = re.compile(r"[,.;:!?。、]")
@@ -158,7 +159,8 @@ def _unlisted(atoms: list[_Atom], at: int) -> Word:
 def _longest_term(atoms: list[_Atom], at: int, text: str, lexicon: Lexicon) -> Term:
     found: Term = ()
     for spelling in lexicon.spellings(atoms[at].text):
-        term, last = (spelling,), at
+        term: Term = (spelling,)
+        last = at
         while True:
             if len(term) > len(found) and term in lexicon.senses and _stands_alone(atoms, at, last, text):
                 found = term

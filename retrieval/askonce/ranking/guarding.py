@@ -18,4 +18,4 @@ def opposition(guard: Guard, message: Wording, contender: Contender, pairs: Pair
 
 def are_counterparts(guard: Guard, clear: Contender, opposed: Contender, pairs: Pairs) -> bool:
     """Whether two entries are the two directions of one thing, so that ruling out one speaks for the other."""
-    return guard.conflict(clear.wordings[0].analysis, opposed.wordings[0].analysis, pairs) is not None
+    return guard.mirrors(clear.wordings[0].analysis, opposed.wordings[0].analysis, pairs)
