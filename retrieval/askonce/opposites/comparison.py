@@ -109,11 +109,12 @@ def _relation(ours: Mention, sense: Sense, theirs: Mention, their_sense: Sense) 
         if sides > 0 and isinstance(sense.scale, str):
             return 0  # A prefix in common is mostly chance.
         # Not to buy is not to sell.
-        return 0 if wishes < 0 or (Mood.DENIED in moods and facts <= 0 and sides < 0) else sides
+        one_denies = moods.count(Mood.DENIED) == 1
+        return 0 if wishes < 0 or (one_denies and (facts < 0 or sides < 0)) else sides
     if sense.kind is Kind.WORD and sides > 0:
         if sense.side < 0 and ours.listed and theirs.listed:
             return 0  # The lists know better than the prefixes of "inflate" and "deflate".
-        if Mood.EXCESSIVE in moods and ours.word.isascii():
+        if Mood.EXCESSIVE in moods and facts >= 0 and ours.word.isascii():
             return 1  # "Too low" and "low" both describe; a wish would say "lower".
         return max(ours.mood.accord(theirs.mood), 0)  # `negation` judges a word that only one side wants.
     if sense.kind is not Kind.STATE and not wishes and facts < 0 and sides > 0:

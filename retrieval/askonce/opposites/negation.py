@@ -55,7 +55,7 @@ def _is_chinese(text: Mentions) -> bool:
 def _is_heading(text: Mentions) -> bool:
     """Bare words, such as "email notifications", name a subject and ask for neither direction."""
     bare = not text[0].before and all(after.before.rstrip(" -").endswith(word.word) for word, after in pairwise(text))
-    return bare and not any(mention.is_general for mention in text)
+    return bare and all(mention.mood is Mood.WANTED and not mention.is_general for mention in text)
 
 
 def denied(ours: Mentions, our_text: Mentions, theirs: Mentions, their_text: Mentions) -> list[Pair]:
@@ -69,7 +69,7 @@ def denied(ours: Mentions, our_text: Mentions, theirs: Mentions, their_text: Men
         return []
     if any(mention.mood is Mood.DENIED and mention not in ours for mention in our_text):
         return []  # The denial has found its like: "did not go through", and "failed".
-    paired = {mention for pair in pairs for mention in pair}
+    paired = {mention for first, _, second, _ in sharing_a_scale(ours, theirs) for mention in (first, second)}
     # Any other word may carry the negation, as "missing" does.
     same_words = all(mention in paired or is_light(mention.word) for mention in (*ours, *theirs))
     return pairs if same_words and all(other.mood.fact >= 0 for other in their_text) else []

@@ -24,7 +24,8 @@ class Judge:
     def candidates(self, message: Wording, contenders: Sequence[Contender]) -> list[Candidate]:
         """Best first."""
         ordered = sorted(contenders, key=lambda contender: -self.calibration.score(contender.evidence))
-        opposed: list[Contender] = []
+        # The other direction of the leader is usually just behind it, and must not count as its rival.
+        opposed = [second for second in ordered[1:2] if guarding.opposition(self.guard, message, second, self.pairs)]
         candidates, limit, left = [], 1.0, 1.0
         for contender in ordered:
             confidence = self._confidence(contender, ordered, opposed)
