@@ -59,7 +59,8 @@ def test_what_the_faq_answers_is_left_out(kb, chat):
     assert drafts(kb, chat) == []
 
 
-def test_no_name_or_id_is_kept(kb, chat):
+def test_no_name_or_id_is_kept(kb, chat, monkeypatch):
+    monkeypatch.setattr("askonce.history.learning.MIN_TEXT", 0)
     for asker in ("Quentin Marsh", "Xiomara", "Yusuf"):
         question = f"Hallbera, how do I export invoices? mail {asker[:7]}@example.com +44 7700 900123"
         reply = chat.exchange(

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from askonce import KnowledgeBase, Settings
+from askonce.history import learning
 from askonce.history.learning import learn
 from askonce.history.options import Architecture, LearnOptions, Objective
 from askonce.history.word2vec import train
@@ -38,7 +39,8 @@ def lines():
 def taught(tmp_path_factory, lines):
     path = tmp_path_factory.mktemp("taught") / "chat.txt"
     path.write_text("\n".join(lines), "utf-8")
-    with KnowledgeBase(path.with_name("faq.db"), Settings(ranker="tfidf")) as kb:
+    with KnowledgeBase(path.with_name("faq.db"), Settings(ranker="tfidf")) as kb, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(learning, "MIN_TEXT", 1_000)
         parcels = [line for line in lines if set(line.split()) & set(THEMES[1])]
         kb.add(parcels[0], "See the tracking page.", phrasings=parcels[1:], collection="g")
         yield kb, path, learn(kb, path, LearnOptions(topics=3), collection="g")
@@ -94,7 +96,8 @@ def test_topics_give_each_themes_words_share_and_coverage(taught):
 
 
 @pytest.mark.parametrize("text", ["hi", "refund?", "???", "refund?\nrefund?", "a b\na b"])
-def test_next_to_no_text_is_no_error(kb, tmp_path, text):
+def test_next_to_no_text_is_no_error_and_stores_no_vectors(kb, tmp_path, text):
     (tmp_path / "chat.txt").write_text(text)
     learnt = learn(kb, tmp_path / "chat.txt", LearnOptions())
     assert (learnt.messages, learnt.drafts, learnt.synonyms) == (len(text.splitlines()), [], [])
+    assert stored(kb, "shared")[0] is None

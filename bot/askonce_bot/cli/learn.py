@@ -38,7 +38,7 @@ def learn(
 
     # Checked before the minutes of work.
     file.stat()
-    for path, check in ((drafts, lambda p: files.check_export_path(p)), (plot, chart.check_chart_path)):
+    for path, check in ((drafts, files.check_export_path), (plot, chart.check_chart_path)):
         if path:
             check(path)
             if not path.parent.is_dir():
@@ -81,9 +81,10 @@ def _print_report(learnt: "Learnt", collection: str) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     older = f", the newest of {learnt.messages + learnt.left_out:,}" if learnt.left_out else ""
     print(f"Read {learnt.messages:,} messages{older}. Questions: {learnt.questions:,}.")
-    print(
-        f"Stored vectors for {learnt.terms:,} words." if learnt.terms else "There is too little text for word vectors."
-    )
+    if learnt.terms:
+        print(f"Stored vectors for {learnt.terms:,} words.")
+    else:
+        print("No word vectors were stored: it takes some thousands of messages before they help.")
     if learnt.topics:
         table = Table(
             Column("Topic", ratio=1), "Share", "Covered", Column("Examples", ratio=2), expand=True, show_lines=True

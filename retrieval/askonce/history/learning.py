@@ -18,6 +18,8 @@ from askonce.inbox.meaning import guard_of
 from askonce.knowledge_base import KnowledgeBase
 from askonce.progress import Progress, no_progress
 
+MIN_TEXT = 50_000  # terms, or about 5,000 messages. Vectors from much less text make the ranking worse.
+
 
 @dataclass(frozen=True, slots=True)
 class Learnt:
@@ -25,7 +27,7 @@ class Learnt:
     left_out: int  # older messages, past the limit
     has_senders: bool  # without them there can be no drafts
     questions: int
-    terms: int  # that got a vector
+    terms: int  # whose vectors were stored
     drafts: list[Proposal]
     synonyms: list[Proposal]
     topics: list[Topic]
@@ -47,12 +49,14 @@ def learn(
 
     messages = without_names(history, wordings, progress)
     corpus = build_corpus(messages, wordings + [entry.answer for entry in entries], kb.tokeniser, progress)
-    synonyms, vectors = [], None
+    synonyms, vectors, stored = [], None, 0
     if trained := train(corpus.sentences, options, progress):
         vectors = trained.for_sentences()
-        # Stored first, since they bear on what the FAQ answers: a second run must give the same drafts.
-        with kb.store.write() as db:
-            vectors.save(db, collection)
+        if trained.counts.sum() >= MIN_TEXT:
+            # Stored first, since they bear on what the FAQ answers: a second run must give the same drafts.
+            with kb.store.write() as db:
+                vectors.save(db, collection)
+            stored = len(vectors)
         faq_terms = {term for text in wordings for term in kb.tokeniser.analyse(text).terms}
         synonyms = find_synonyms(corpus, trained, faq_terms, guard, options, progress)
         synonyms = inbox.propose(collection, "synonym", synonyms)
@@ -67,7 +71,7 @@ def learn(
         left_out=history.left_out,
         has_senders=history.has_senders,
         questions=len(questions),
-        terms=len(vectors or ()),
+        terms=stored,
         drafts=drafts,
         synonyms=synonyms,
         topics=find_topics(questions, vectors, answered, options, progress),
