@@ -96,6 +96,7 @@ BUTTONS = {
         ok=inbox.approve,
         skip=inbox.dismiss,
         blk=inbox.block,
+        mend=inbox.mend,
         cut=inbox.split,
     ),
     **_for(Role.ADMIN, sets=settings.show, opt=settings.show_choices, set=settings.choose),

@@ -6,6 +6,11 @@ from fake_telegram import FakeTelegram, serving
 from fake_telegram.scene import Scene
 
 
+def pytest_configure(config):
+    # python-telegram-bot gives this warning to itself whenever it builds a RetryAfter.
+    config.addinivalue_line("filterwarnings", "ignore:.*attribute `retry_after`")
+
+
 @pytest.fixture
 def tg():
     return FakeTelegram(group_limit=None, overall_limit=None)

@@ -42,6 +42,7 @@ class Scene:
         self.tg, self.url, self.kb = tg, url, kb
         self.olga, self.ann, self.bob, self.eve = map(tg.user, ("Olga", "Ann", "Bob", "Eve"))
         self.mei = tg.user("小美", "zh-hans")
+        tg.private(self.olga)
         self.group = self.new_group("Support")
         self.collection = str(self.group.id)
         self._running = AsyncExitStack()

@@ -119,6 +119,7 @@ class World:
         return [self.file() | {"width": side, "height": side} for side in (90, 800)]
 
     def topic(self, chat, opener):
+        next(chat.ids)  # 1 is the General topic.
         root = chat.keep({"from": opener, "forum_topic_created": {"name": "Topic", "icon_color": 0}})
         root |= {"message_thread_id": root["message_id"], "is_topic_message": True}
         return root["message_id"]

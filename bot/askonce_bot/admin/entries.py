@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from telegram import InlineKeyboardButton
+
 from askonce.entry import Entry, Markup
 from askonce.knowledge_base import KnowledgeBase
 from askonce_bot.admin import drafting
@@ -37,7 +39,7 @@ async def card(turn: Turn, entry_id: int, page: int = 0) -> None:
     text += [f"🔗 {short(link.text)}" for link in entry.markup.buttons[:_PHRASINGS_SHOWN]]
     text += [t("entries.has_file")] if entry.markup.media else []
 
-    def key(name: str, verb: str) -> Any:
+    def key(name: str, verb: str) -> InlineKeyboardButton:
         return turn.button(t(name), verb, entry.id)
 
     attached = entry.markup.media or entry.markup.buttons
@@ -128,6 +130,13 @@ async def strip(turn: Turn, entry_id: int) -> None:
     await _change(turn, entry_id, markup=Markup((await _get(turn, entry_id)).markup.spans))
 
 
+async def revise(turn: Turn, entry_id: int, answer: str, markup: Markup, question: str | None = None) -> Entry:
+    """Mending the text keeps the entry's file and buttons, unless new ones come with it."""
+    old = (await _get(turn, entry_id)).markup
+    markup = replace(markup, media=markup.media or old.media, buttons=markup.buttons or old.buttons)
+    return await _edit(turn, entry_id, question=question, answer=answer, markup=markup)
+
+
 def label(entry: Entry, limit: int = 80) -> str:
     return f"#{entry.id} {short(entry.question, limit)}"
 
@@ -142,15 +151,15 @@ async def _edit(turn: Turn, entry_id: int, **changes: Any) -> Entry:
 
 
 async def _change(turn: Turn, entry_id: int, **changes: Any) -> None:
-    entry = await _edit(turn, entry_id, **changes)
+    _saved(turn, await _edit(turn, entry_id, **changes))
+
+
+def _saved(turn: Turn, entry: Entry) -> None:
     turn.say(turn.t("add.saved", id=entry.id, question=short(entry.question, 200)))
 
 
 async def _set_answer(turn: Turn, entry_id: int, answer: str, markup: Markup, question: str | None = None) -> None:
-    """Mending the text keeps the entry's file and buttons, unless new ones come with it."""
-    old = (await _get(turn, entry_id)).markup
-    markup = replace(markup, media=markup.media or old.media, buttons=markup.buttons or old.buttons)
-    await _change(turn, entry_id, question=question, answer=answer, markup=markup)
+    _saved(turn, await revise(turn, entry_id, answer, markup, question))
 
 
 async def _add_phrasings(turn: Turn, entry_id: int, phrasings: list[str]) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from askonce.entry import SHARED, Entry
 from askonce.inbox import Group, Resolution
 from askonce_bot.admin import drafting
-from askonce_bot.admin.entries import label
+from askonce_bot.admin.entries import label, revise
 from askonce_bot.admin.hand_off import hand_off
 from askonce_bot.sending.letter import Keyboard
 from askonce_bot.sending.rich import Rich, bold, lines, short
@@ -63,6 +63,18 @@ async def write_answer(turn: Turn, group_id: int) -> None:
         await _settled(reply, resolution, "inbox.created")
 
     turn.prompt(turn.t("inbox.which_answer", question=short((await _get(turn, group_id)).question, 300)), create)
+
+
+async def mend(turn: Turn, group_id: int) -> None:
+    """The entry was the right one, and its answer was not good enough."""
+    if (sent := (await _get(turn, group_id)).sent) is None:
+        raise Refusal("errors.entry_gone")
+
+    async def save(reply: Turn) -> None:
+        await revise(reply, sent.id, *drafting.prompted_answer(reply))
+        await attach(reply, group_id, sent.id)
+
+    turn.prompt(turn.t("entries.new_answer", entry=label(sent, 200)), save)
 
 
 async def approve(turn: Turn, group_id: int) -> None:
@@ -125,7 +137,7 @@ def _actions(turn: Turn, group: Group) -> Keyboard:
     if group.suggested:
         rows.insert(0, [button(t("inbox.attach", id=group.suggested.id), "att", group.id, group.suggested.id)])
     if group.sent and group.sent.collection == turn.collection:
-        rows.append([button(t("inbox.mend", id=group.sent.id), "newa", group.sent.id)])
+        rows.append([button(t("inbox.mend", id=group.sent.id), "mend", group.id)])
     if len(group.examples) > 1 and not group.proposal:
         rows.append([button(t("inbox.split"), "cut", group.id)])
     wrong = None if group.proposal else group.sent or group.suggested

@@ -86,12 +86,13 @@ class _Menus:
             t = catalogue(language or ENGLISH)
             wanted = (hosts + [[name, t(f"commands.{name}")] for name in names])[: BotCommandLimit.MAX_COMMAND_NUMBER]
             if wanted != await self._listed(scopes[0], language):
+                commands = [(name, description) for name, description in wanted]
+                await retried(partial(hub.bot.set_my_commands, commands, scopes[0], language or None))
+                self._fetched[_key(scopes[0], language)] = wanted
                 # Noted, so that a copy is not taken for the host's own list after the host has changed that.
                 copied = json.dumps([] if found[0] else hosts)
                 if copied != await self._copied(scopes[0], language):
                     await hub.threads.write(hub.kb.store.set_meta, _key(scopes[0], language), copied)
-                commands = [(name, description) for name, description in wanted]
-                await retried(partial(hub.bot.set_my_commands, commands, scopes[0], language or None))
 
     async def _listed(self, scope: BotCommandScope, language: str) -> Commands:
         if (key := _key(scope, language)) not in self._fetched:

@@ -10,6 +10,7 @@ from askonce_bot.runtime.threads import Pool
 
 P = ParamSpec("P")
 
+_TOGETHER = 200  # writes in one transaction, so that a backlog does not keep other writers out
 _MOST = 50_000  # writes held while another writer has the database; past that the oldest statistics are lost
 
 
@@ -26,7 +27,7 @@ class Batch:
         await self._writer(self._commit)
 
     def _commit(self) -> None:
-        if self._writes:
+        for left in range(len(self._writes), 0, -_TOGETHER):
             with self._store.write():
-                for _ in range(len(self._writes)):
+                for _ in range(min(left, _TOGETHER)):
                     self._writes.popleft()()

@@ -84,7 +84,7 @@ class Outbox:
         """Edits the message. Where that cannot be done it is deleted, and the letter is still to be sent."""
 
         async def edit() -> None:
-            await self._pace(chat_id)
+            await self._pace()
             await self._bot.edit_message_text(chat_id=chat_id, message_id=message_id, **_text(parts[0]))
 
         if len(parts) == 1 and not parts[0].media:
@@ -113,10 +113,12 @@ class Outbox:
             for piece in plainer.parts():
                 await self._post(letter, piece)
         else:
+            if letter.deadline and letter.chat_id < 0:
+                self._in_group.count(letter.chat_id)
             self._on_sent(letter, sent.message_id)
 
     async def _call(self, letter: Letter, part: Content) -> Message:
-        await self._pace(letter.chat_id)
+        await self._pace()
         reply = ReplyParameters(letter.reply_to, allow_sending_without_reply=True) if letter.reply_to else None
         where: dict[str, Any] = {"message_thread_id": letter.thread, "reply_parameters": reply}
         if isinstance(part.media, Upload):
@@ -131,12 +133,10 @@ class Outbox:
             return sent
         return await self._bot.send_message(letter.chat_id, **where, **_text(part))
 
-    async def _pace(self, chat_id: int) -> None:
+    async def _pace(self) -> None:
         async with self._turn:
             await asyncio.sleep(self._in_all.wait(None))
             self._in_all.count(None)
-        if chat_id < 0:
-            self._in_group.count(chat_id)
 
 
 def markup(content: Content) -> InlineKeyboardMarkup | None:
