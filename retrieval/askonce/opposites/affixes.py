@@ -17,22 +17,19 @@ _OPPOSED_PREFIXES = (
 _SHORTEST_ROOT = 3
 
 _REVERSING_HAN = "解退撤反非免无拆停禁销脱"
+# Verbs of one character, before the same object: 立案 and 撤案, 服药 and 停药.
+_DOING_HAN, _UNDOING_HAN = "开入进加建组立挂绑授用服供签订报参投接续装", "退撤停解销拒脱卸断弃"
 _OPPOSED_HAN = """
 上下 开关 开闭 开停 入出 进出 进退 入退 入离 增减 加减 升降 涨跌 涨降 买卖 购售 高低 大小 多少 长短
 快慢 前后 内外 左右 早晚 冷热 收发 收付 存取 借还 新旧 正负 正反 强弱 深浅 明暗 亮暗 有无 男女 首尾
 胜负 输赢 装卸 接送 顺逆 公私 加解 主被 入走 来去 上销 开销 建删 增删 加删 起止 明密
 """
 
-_PARTICLES = {"on": ("on", 1), "off": ("on", -1), "in": ("in", 1), "into": ("in", 1), "out": ("in", -1),
-              "up": ("up", 1), "down": ("up", -1)}  # fmt: skip
-
 
 def particle_sense(verb: str, particle: str) -> Sense | None:
-    """Sets "clock in" against "clock out", whatever the verb."""
-    if particle not in _PARTICLES:
-        return None
-    axis, side = _PARTICLES[particle]
-    return Sense(Kind.CHOICE, f"{stem(verb)} {axis}", side)
+    """Sets "badge in" against "badge out", whatever the verb. The other particles are in the lists."""
+    side = {"in": 1, "out": -1}.get(particle)
+    return Sense(Kind.CHOICE, f"{stem(verb)} in", side) if side else None
 
 
 @lru_cache(maxsize=20_000)
@@ -63,6 +60,8 @@ def _root(word: str, prefix: str) -> str | None:
 def _han_senses(word: str) -> Iterator[Sense]:
     if len(word) > 2:  # mostly a verb and its object: 开发票, 退押金
         yield Sense(Kind.WORD, word[1:], -1 if word[0] in _REVERSING_HAN else 1)
+    elif word[0] in _UNDOING_HAN + _DOING_HAN and len(word) == 2:
+        yield Sense(Kind.CHOICE, f"[do]{word[1]}", 1 if word[0] in _DOING_HAN else -1)
     if len(word) > 1:
         for place, character in enumerate(word):
             for pair in _OPPOSED_HAN.split():

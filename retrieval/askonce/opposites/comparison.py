@@ -123,7 +123,7 @@ def _relation(ours: Mention, sense: Sense, theirs: Mention, their_sense: Sense) 
 
 
 def _without_remedies(text: Mentions, other: Mentions) -> list[Mention]:
-    """Leaves out the "reduce" of "reduce the lag", unless the other text speaks of a nuisance too."""
+    """Leaves out "reduce the lag", unless the other text speaks of a nuisance too."""
     remedies = {
         mention
         for at, mention in enumerate(text)
@@ -132,4 +132,4 @@ def _without_remedies(text: Mentions, other: Mentions) -> list[Mention]:
     }
     if not remedies or any(is_nuisance(mention.word) for mention in other):
         return list(text)
-    return [mention for mention in text if mention not in remedies and mention.mood is not Mood.REFUSED]
+    return [each for each in text if not (each in remedies or each.mood is Mood.REFUSED or is_nuisance(each.word))]

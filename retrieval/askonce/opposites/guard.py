@@ -5,8 +5,8 @@ from functools import lru_cache, partial
 
 from askonce.opposites import cwe
 from askonce.opposites.comparison import Comparison, antonyms, compare, share_a_subject, supports
-from askonce.opposites.lexicon import Lexicon, built_in
-from askonce.opposites.mention import Mentions, Pair
+from askonce.opposites.lexicon import Kind, Lexicon, built_in
+from askonce.opposites.mention import Mention, Mentions, Pair
 from askonce.opposites.reading import read
 from askonce.opposites.roles import swapped
 from askonce.opposites.words import term_of
@@ -72,13 +72,17 @@ class Guard:
         if not verdict or verdict.lead < model.threshold:
             return []
         ours, theirs = asked[verdict.left], stored[verdict.right]
-        if any(len(mention.word) == 1 and not mention.listed for mention in (ours, theirs)):
-            return []
-        if ours.word in theirs.word or theirs.word in ours.word:
-            return []  # A word and a part of it: the affixes have had their say.
-        # CWE reads words alone, so "not sweet" against "bitter" is for the moods to settle.
-        return [(ours, theirs)] if ours.mood.accord(theirs.mood) > 0 else []
+        return [(ours, theirs)] if _is_credible(ours, theirs) else []
 
     def _build_lexicon(self, pairs: tuple[tuple[str, ...], ...]) -> Lexicon:
         analyse = self._tokeniser.analyse
         return Lexicon.of_pairs((term_of(analyse(first)), term_of(analyse(second))) for first, second in pairs)
+
+
+def _is_credible(ours: Mention, theirs: Mention) -> bool:
+    """CWE reads two words alone. What the lists and the sentences say of them can overrule it."""
+    is_fragment = any(len(mention.word) == 1 and not mention.listed for mention in (ours, theirs))
+    is_part = ours.word in theirs.word or theirs.word in ours.word
+    same_side = any(ours.is_on(Kind.SWITCH, side) and theirs.is_on(Kind.SWITCH, side) for side in (1, -1))
+    # "Not friendly" agrees with "hostile".
+    return ours.mood.accord(theirs.mood) > 0 and not (is_fragment or is_part or same_side)

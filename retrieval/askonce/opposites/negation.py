@@ -65,6 +65,8 @@ def denied(ours: Mentions, our_text: Mentions, theirs: Mentions, their_text: Men
         for mention, sense, other, other_sense in sharing_a_scale(ours, theirs)
         if mention.mood is Mood.DENIED and sense.side == other_sense.side
     ]
+    if labels := [pair for pair in pairs if (pair[0].before[-1:], pair[1].before[-1:]) == ("未", "已")]:
+        return labels  # the two values of a status: 未读 and 已读
     if not pairs or not all(_WHY.search(text[0].text) for text in (our_text, their_text)):
         return []
     if any(mention.mood is Mood.DENIED and mention not in ours for mention in our_text):

@@ -135,7 +135,7 @@ def _words(atoms: list[_Atom], text: str, lexicon: Lexicon) -> Iterator[Word]:
             end = atoms[at].end
             yield Word(atom.start, end, text[atom.start : end], shape_senses(atom.text + atoms[at].text), False)
         elif atom.opens and atom.token.term not in function_terms() and not _holds_term(atoms, at, text, lexicon):
-            yield _unlisted(atoms, at)
+            yield from _unlisted(atoms, at, text)
         at += 1
 
 
@@ -149,11 +149,13 @@ def _own_senses(token: Token) -> tuple[Sense, ...]:
     return Sense(Kind.WORD, token.term, 1), *shape_senses(token.word)
 
 
-def _unlisted(atoms: list[_Atom], at: int) -> Word:
+def _unlisted(atoms: list[_Atom], at: int, text: str) -> Iterator[Word]:
     token = atoms[at].token
-    if at + 1 < len(atoms) and (sense := particle_sense(token.word, atoms[at + 1].text)):
-        return Word(token.start, token.end, token.word, (*_own_senses(token), sense), False)
-    return Word(token.start, token.end, token.word, _own_senses(token), False)
+    yield Word(token.start, token.end, token.word, _own_senses(token), False)
+    sense = particle_sense(token.word, atoms[at + 1].text) if at + 1 < len(atoms) else None
+    if sense and _ends_phrase(atoms, at + 1):
+        end = atoms[at + 1].end
+        yield Word(token.start, end, text[token.start : end], (sense,), False)
 
 
 def _longest_term(atoms: list[_Atom], at: int, text: str, lexicon: Lexicon) -> Term:
