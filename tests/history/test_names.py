@@ -43,5 +43,16 @@ def test_a_name_that_many_people_write_is_still_a_name():
 
 def test_nicknames_go_where_the_chat_has_the_habit():
     habit = [f"guest{number}: try again" for number in range(120)]
-    talk = ["zorblax: reboot", "as zorblax said", "error: no disk", *["I get an error here"] * 9]
-    assert cleaned(habit + talk)[119:123] == ["try again", "reboot", "as … said", "error: no disk"]
+    talk = [
+        "zorblax: reboot",
+        "as zorblax said",
+        "see it , quux ?",
+        "quux. reboot",
+        "error: no disk",
+        *["I get an error here"] * 9,
+    ]
+    assert cleaned(habit + talk)[119:125] == ["try again", "reboot", "as … said", "see it?", "reboot", "error: no disk"]
+
+
+def test_senders_go_from_a_pasted_log():
+    assert set(cleaned(["Zora: any news?", "Ike: any news?"] * 20)) == {"any news?"}

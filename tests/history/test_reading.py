@@ -25,7 +25,7 @@ def test_text_is_a_string_or_a_list_and_the_rest_is_passed_over(chat):
 def test_a_topic_root_or_another_chat_is_not_replied_to(chat):
     first = chat.say("Ada", "one", chat.act("Ada", "topic_created"))
     chat.say("Bob", "two", first, reply_to_peer_id="channel9")
-    chat.say("Bob", "three", first)
+    chat.say("Bob", "three", str(first))
     assert [message.reply_to for message in read_history(chat.save(), LearnOptions()).messages] == [None, None, first]
 
 

@@ -92,14 +92,12 @@ def test_only_the_examples_that_were_shown_become_phrasings(inbox):
     assert inbox.create(GROUP, group.id, "Under Billing.").entry.wordings == group.examples
 
 
-def test_a_shared_entry_is_copied_unless_it_may_be_edited(kb, inbox):
+def test_a_shared_entry_is_copied_once_and_left_as_it_is(kb, inbox):
     shared = kb.add("billing papers", "Under Billing.")
     copy = inbox.attach(GROUP, only_group(inbox, "export invoices").id, shared.id).entry
     again = inbox.attach(GROUP, only_group(inbox, "receipt download").id, shared.id).entry
     assert (again.id, again.collection, again.phrasings) == (copy.id, GROUP, ("export invoices", "receipt download"))
     assert kb.get(shared.id) == shared
-    inbox.attach(OTHER, only_group(inbox, "tax forms", collection=OTHER).id, shared.id, edit_shared=True)
-    assert kb.get(shared.id).phrasings == ("tax forms",)
 
 
 def test_nothing_reaches_another_collection(kb, inbox):

@@ -27,6 +27,7 @@ _RELATED = 0.58
 _MAX_GROUPS = 1_000  # the most asked, whose replies are compared
 _MAX_REPLIES = 10  # for each group
 _LEAST_LINKED, _LEAST_UNLINKED = 0.2, 0.75  # score of a reply with and without a reply link
+_UNCLEAR = -0.2  # the clarity of a wording that is too long or too vague to be a further phrasing
 _BATCH = 128
 
 
@@ -159,7 +160,8 @@ def _wordings(
     first = questions[lead]
     wordings = {first.analysis.key: first.text}
     for at in sorted(members, key=lambda at: -_clarity(questions[at])):
-        if points[at] @ points[lead] >= SAME and not guard.conflict(questions[at].analysis, first.analysis):
+        close = points[at] @ points[lead] >= SAME and _clarity(questions[at]) > _UNCLEAR
+        if close and not guard.conflict(questions[at].analysis, first.analysis):
             wordings.setdefault(questions[at].analysis.key, questions[at].text)
         if len(wordings) == EXAMPLES:
             break

@@ -21,9 +21,9 @@ _RUN = regex.compile(r"\p{Han}+|[\w--\p{Han}]+", regex.V1)
 _HANDLE = regex.compile(r"(?<![a-z0-9_./])@[a-z0-9_]{3,}+(?<!bot)|tg://user\S+", regex.IGNORECASE)
 _GREETED = regex.compile(r"(?:\b(?:thanks?|thx|thank you|hi|hello|hey|ask|ping|cc)\b|谢谢|感谢|多谢|你好|@)\W*$")
 _NICK = r"[a-z_][a-z0-9_-]{2,}+"
-_OPENER = regex.compile(rf"[<@]? ?({_NICK})(?:(?P<mark> ?,?[:>^]+ | {{2}})|(?P<comma> ?, )|\s\S)", regex.IGNORECASE)
+_OPENER = regex.compile(rf"[<@]? ?({_NICK})(?:(?P<mark> ?,?[:>^]+ | {{2}})|(?P<comma> ?[,.] )|\s\S)", regex.IGNORECASE)
 _CLOSER = regex.compile(rf"[,|>] ({_NICK})[ ?.!]*$", regex.IGNORECASE)
-_EDGES = regex.compile(rf"^(?:\W{{0,2}}{GAP}[\s:：,，>^|-]*)+|(?:[\s,，|>]*{GAP})+ ?(?=[.!?。！？]*$)")
+_EDGES = regex.compile(rf"^(?:\W{{0,2}}{GAP}(?:\. )?[\s:：,，>^|-]*)+|(?:[\s,，|>]*{GAP})+ ?(?=[.!?。！？]*$)")
 
 _MANY_PEOPLE = 5  # fewer cannot show that a name is an ordinary word
 _NEAR = 30  # messages
@@ -124,7 +124,10 @@ def _candidates(history: History) -> dict[Key, _Uses]:
 
 
 def _nicknames(messages: Sequence[Message]) -> set[Key]:
-    """Where people write "bob: try this", a word that mostly stands there is a name, though no sender shows it."""
+    """Where people write "bob: try this", a word that mostly stands there is a name, though no sender shows it.
+
+    The same goes for a pasted log, in which nearly every line starts with its sender.
+    """
     edges: Counter[str] = Counter()  # first in a message, or last after a comma
     marked: Counter[str] = Counter()  # before a colon, or the like
     hinted = set()  # beside a comma, or with a digit in it
@@ -138,7 +141,7 @@ def _nicknames(messages: Sequence[Message]) -> set[Key]:
         if closer := _CLOSER.search(message.text):
             edges[closer[1].lower()] += 1
             hinted.add(closer[1].lower())
-    if len(marked) < _COMMON_HABIT:
+    if len(marked) < _COMMON_HABIT and marked.total() < 0.8 * len(messages) + _MANY_PEOPLE:
         return set()
     places = defaultdict(list)
     for at, message in enumerate(messages):

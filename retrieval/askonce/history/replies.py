@@ -20,8 +20,8 @@ _LEANS_BACK = regex.compile(
     regex.I,
 )
 _INSTRUCTS = regex.compile(
-    r"(?:^|[,.:;-] |\b(?:you can|you need to|you should|just) )(?:use|try|install|run|open|go to|click|tap|press|see|check"
-    r"|type|download|select|choose)\b|\bsudo \w|点击|打开|设置|选择|进入|使用",
+    r"(?:^|[,.:;-] |\b(?:you can|you need to|you should|just) )(?:use|try|install|run|open|go to|click|tap|press|see"
+    r"|check|type|download|select|choose)\b|\bsudo \w|点击|打开|设置|选择|进入|使用",
     regex.I,
 )
 _LINK_WEIGHTS = (0.0, 0.25, 0.15, 0.05, 0.05)  # by the number of reply links between it and the question

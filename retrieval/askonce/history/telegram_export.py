@@ -1,5 +1,6 @@
 """Streams one chat out of the result.json that Telegram Desktop writes for a chat or for a whole account."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -170,7 +171,9 @@ class _Collector:
 
 
 def _whole(value: object) -> int | None:
-    return value if isinstance(value, int) else None
+    """A tool that rewrote the export may have made 12 into "12" or 12.0."""
+    digits = str(value).removesuffix(".0")
+    return int(digits) if re.fullmatch(r"-?\d{1,18}", digits) else None
 
 
 def _list(value: object) -> list[object]:

@@ -103,19 +103,14 @@ class Inbox:
             picked = _first(db, rows.picks(db, group_id), searched)
         return replace(group, suggested=picked or self._suggest(group, searched))
 
-    def attach(
-        self, collection: str, group_id: int, entry_id: int, *, author: str = "", edit_shared: bool = False
-    ) -> Resolution | None:
-        """Adds the group's examples to an entry as phrasings.
-
-        An entry of `shared` is changed only with `edit_shared`. Otherwise the collection gets its own copy of it.
-        """
+    def attach(self, collection: str, group_id: int, entry_id: int, *, author: str = "") -> Resolution | None:
+        """Adds the group's examples to an entry as phrasings. Of an entry in `shared`, a group gets its own copy."""
         with self._kb.store.write() as db:
             if (group := _questions(db, collection, group_id)) is None:
                 return None
             if (entry := _first(db, [entry_id], (collection, SHARED))) is None:
                 raise NoSuchEntryError(entry_id)
-            if entry.collection != collection and not edit_shared:
+            if entry.collection != collection:
                 own = _first(db, list(self._holders(db, collection, entry.question)), (collection,))
                 entry = own or replace(entry, id=0, collection=collection)
             return self._answer(db, group, entry, author)
