@@ -21,7 +21,8 @@ def _to_simplified() -> Callable[[str], str]:
 
 def normalise(text: str) -> str:
     """One Unicode form, one width, one case, Simplified characters and single spaces."""
-    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).translate(_APOSTROPHES)).casefold()
-    if not text.isascii() and HAN.search(text):
+    # By default `regex` gives up the interpreter lock, and the bot's event loop then queues to get it back.
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text, concurrent=False).translate(_APOSTROPHES)).casefold()
+    if not text.isascii() and HAN.search(text, concurrent=False):
         text = _to_simplified()(text)
     return " ".join(text.split())
