@@ -1,10 +1,12 @@
 """The config file: the engine's settings and the bot's, checked together. config.yaml describes each one."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_origin, get_type_hints
+from types import NoneType
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin, get_type_hints
 from urllib.parse import urlsplit
 
 from askonce.errors import SettingsError
@@ -93,7 +95,8 @@ def _read(path: Path) -> dict[str, Any]:
         raise SettingsError(f"{error.strerror}. Check the path given to --config.") from None
     except yaml.MarkedYAMLError as error:
         line = (mark.line if (mark := error.context_mark or error.problem_mark) else 0) + 1
-        raise SettingsError(f"Line {line} is not valid YAML: {error.problem}. Compare it with config.yaml.") from None
+        cure = "Check its brackets and quotes, and use plain spaces after a colon and to indent."
+        raise SettingsError(f"Line {line} is not valid YAML: {error.problem}. {cure}") from None
     except (yaml.YAMLError, RecursionError):
         raise SettingsError("This is not YAML text in UTF-8. Save it as UTF-8.") from None
     return {} if root is None else _section(root, Config, "")
@@ -118,10 +121,19 @@ def _section(node: "yaml.Node", kind: type, prefix: str) -> dict[str, Any]:
         if hints[name] is TelegramSettings:
             values[name] = _section(value, TelegramSettings, f"{name}.")
         elif not _is_empty(value):
-            values[name] = _value(value, name, depth=2)
-            if isinstance(values[name], str) and get_origin(hints[name]) is Sequence:
-                values[name] = [item.strip() for item in values[name].replace("，", ",").split(",")]
+            values[name] = _as_meant(_value(value, name, depth=2), hints[name])
+        elif NoneType in get_args(hints[name]):
+            values[name] = None
     return values
+
+
+def _as_meant(value: Any, hint: Any) -> Any:
+    """A choice may be in any case or width, and a list may lack its brackets."""
+    if isinstance(value, str) and get_origin(hint) is Literal:
+        return unicodedata.normalize("NFKC", value).lower()
+    if isinstance(value, str) and get_origin(hint) is Sequence:
+        return [item.strip() for item in value.replace("，", ",").split(",")]
+    return value
 
 
 def _value(node: "yaml.Node", name: str, depth: int) -> Any:

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
 
-from telegram.error import BadRequest, Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.error import BadRequest, InvalidToken, TelegramError
 from telegram.ext import ApplicationBuilder
 from telegram.request import HTTPXRequest
 
@@ -19,21 +19,15 @@ from askonce.knowledge_base import KnowledgeBase
 from askonce_bot.config import Config, TelegramSettings
 from askonce_bot.hub import Hub
 from askonce_bot.plugin import AnyApplication, Attachment
-from askonce_bot.runtime.expiring import Limit
+from askonce_bot.polling import Poller
 from askonce_bot.runtime.lanes import Job
-from askonce_bot.sending.retry import pause_for, retried
+from askonce_bot.sending.retry import retried
 from askonce_bot.triage import UPDATES
 
 logger = logging.getLogger(__name__)
 
-_LONG_POLL = 25  # seconds
-_LONGEST_PAUSE = 15  # seconds
 _MODEL_WAIT = 5  # seconds for a cached model to load, so that the first questions do not go without it
 _REJECTED = "Telegram rejected the token. Copy it again from @BotFather into ASKONCE_TOKEN."
-_SECOND_COPY = (
-    "Another program is using this bot's token, or has set a webhook for it, and takes some of its updates. "
-    "Stop the other copy, or get a token for each from @BotFather."
-)
 
 
 def read_token() -> str:
@@ -141,41 +135,3 @@ async def _polling(application: AnyApplication) -> AsyncIterator[Job]:
         yield poller.run
     finally:
         await poller.confirm()
-
-
-class Poller:
-    """The library's own loop queues without limit, and on a revoked token it stops while the process lives on."""
-
-    def __init__(self, application: AnyApplication) -> None:
-        self._application = application
-        self._offset: int | None = None
-        self._complaints: Limit[str] = Limit(1)
-
-    async def run(self) -> None:
-        pause = 0.0
-        while True:
-            try:
-                updates = await self._application.bot.get_updates(
-                    self._offset, timeout=_LONG_POLL, allowed_updates=UPDATES
-                )
-            except InvalidToken:
-                raise
-            except TelegramError as error:
-                pause = min(2 * pause or 0.5, _LONGEST_PAUSE)
-                complaint = _SECOND_COPY if isinstance(error, Conflict) else f"No updates from Telegram: {error}."
-                if self._complaints.allow(complaint):
-                    logger.warning("%s Trying again.", complaint)
-                await asyncio.sleep(pause_for(error) if isinstance(error, RetryAfter) else pause)
-                continue
-            # All before are confirmed now. After a quiet week the ids start again, perhaps below the old offset.
-            pause, self._offset = 0.0, None
-            for update in updates:
-                self._offset = update.update_id + 1
-                await self._application.process_update(update)
-                await asyncio.sleep(0)  # Replies go out between the updates of a large batch.
-
-    async def confirm(self) -> None:
-        """Tells Telegram which updates were taken, so that the next start does not get them again."""
-        if self._offset:
-            with suppress(TelegramError):
-                await self._application.bot.get_updates(self._offset, limit=1, timeout=0, allowed_updates=UPDATES)

@@ -75,6 +75,7 @@ def test_values_are_read_as_they_were_meant(load):
     config = load("listen: off\nowners: 7\ncustom_words: [no, 2.10, 404]\nsynonyms:\ncooldown: '5'\ntelegram:\n")
     assert (config.listen, list(config.owners), config.cooldown) == ("off", [7], 5)
     assert list(config.custom_words) == ["no", "2.10", "404"]
+    assert load("ranker: TFIDF\nenglish_model: null") == Config(ranker="tfidf", english_model=None)
     assert load("# nothing\n") == Config()
 
 

@@ -58,6 +58,13 @@ async def test_polling_goes_on_after_a_failure(s, code, caplog):
     assert ("Another program is using this bot's token" in caplog.text) == (code == 409)
 
 
+async def test_an_update_that_cannot_be_read_is_skipped(s, caplog):
+    s.tg.push(message={"message_id": 1, "text": "trombone"})
+    assert len(await s.say(s.bob, "price?")) == 1
+    assert "Skipped an update" in caplog.text
+    assert "trombone" not in caplog.text
+
+
 async def test_update_ids_may_start_again(s):
     await s.say(s.bob, "price?")
     s.tg.update_ids = count(5)

@@ -8,6 +8,7 @@ from askonce_bot import Config, host
 from askonce_bot.config import TelegramSettings
 from askonce_bot.hub import Hub
 from askonce_bot.plugin import Attachment
+from askonce_bot.polling import Poller
 from fake_telegram.api import TOKEN
 from fake_telegram.world import Sent
 
@@ -60,7 +61,7 @@ class Scene:
         self.hub = Attachment(Hub(self.kb, config, application.bot), application).hub
         await application.start()
         self._running.push_async_callback(application.stop)
-        poller = host.Poller(application)
+        poller = Poller(application)
         self._running.push_async_callback(self._stop_polling, poller, asyncio.create_task(poller.run()))
 
     async def stop(self):

@@ -9,6 +9,8 @@ from askonce_bot.records.questions import Tally
 from askonce_bot.sending.rich import Rich, bold, lines, short
 from askonce_bot.turn import Refusal, Turn
 
+_WORTH_SHOWING = 0.05  # confidence
+
 
 async def try_question(turn: Turn) -> None:
     hub, t, place = turn.hub, turn.t, turn.place
@@ -19,7 +21,8 @@ async def try_question(turn: Turn) -> None:
     report: list[Rich | str] = [bold(t(f"test.{result.decision}"))]
     if result.decision == "answer" and not is_request(text):
         report.append(t("test.not_a_request"))
-    for candidate in result.candidates[:3]:
+    runners_up = [c for c in result.candidates[1:4] if c.suggested or c.conflict or c.confidence >= _WORTH_SHOWING]
+    for candidate in (*result.candidates[:1], *runners_up):
         report += ["", *_evidence(turn, candidate)]
     if result.repairs:
         report += ["", t("test.repairs", words=", ".join(f"{a} → {b}" for a, b in result.repairs.items()))]

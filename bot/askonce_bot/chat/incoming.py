@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-import regex
 from telegram import Bot, Message, User
 
+from askonce.text.normalise import HAN
 from askonce_bot.config import AUTO
 from askonce_bot.locales import ENGLISH, Catalogue, catalogue, supported
 from askonce_bot.records.places import Place
@@ -15,6 +15,7 @@ GENERAL_TOPIC = 1
 
 _COMMAND = r"/(\w+)(?:@(\w+))?"
 _CHINESE = "zh"
+_KANA = "[ぁ-ゖァ-ヺ]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +96,7 @@ def language_for(place: Place, user: User | None, text: str, *, question: bool =
     if place.language != AUTO:
         return catalogue(place.language)
     app = supported(user.language_code) if user else None
-    chinese = regex.search(r"\p{Han}", text) and not regex.search(r"[\p{Hiragana}\p{Katakana}]", text)
+    chinese = HAN.search(text, concurrent=False) and not re.search(_KANA, text)
     if chinese and (question or not app):
         return catalogue(_CHINESE)
     if question and app == _CHINESE and len(text.split()) > 2:  # A word or two, such as "vpn", says nothing.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from telegram import Message
 
-from askonce.entry import Entry
+from askonce.entry import MAX_QUESTION, Entry
 from askonce.result import Result
 from askonce.text.requests import is_request, is_small_talk
 from askonce_bot.chat import incoming
@@ -37,6 +37,7 @@ async def respond(turn: Turn, question: Question) -> None:
     turn.t = incoming.language_for(place, turn.user, question.text, question=True)
     result = await hub.threads.read(hub.kb.ask, question.text, collections=place.searched, strictness=place.strictness)
 
+    question = replace(question, text=question.text[:MAX_QUESTION])  # The inbox takes no more.
     token = message_key(hub, message)
     asked = Asked(hub.digest(message.chat_id, token), place.collection, time.time())
     if result.decision == "answer":

@@ -44,8 +44,10 @@ async def show_help(turn: Turn) -> None:
         )
     else:
         turn.say(lines(text), [turn.to_private()])
-    if turn.private and turn.as_admin and not turn.place.is_group:  # This is how the owner's language is learnt.
-        hub.batch.add(hub.links.open, turn.user.id, SHARED, t.language)
+    if turn.private and turn.as_admin and not turn.place.is_group:
+        # Until an owner has started the bot, their language is unknown and their menu cannot be set.
+        await hub.threads.write(hub.links.open, turn.user.id, SHARED, t.language)
+        hub.lanes.spawn(lambda: menu.set_for_person(hub, turn.user.id))
 
 
 async def switch(turn: Turn) -> None:

@@ -96,6 +96,13 @@ async def test_the_menu_is_set_for_each_role_and_language_beside_the_hosts(s):
     assert "setMyCommands" not in {method for method, _ in s.tg.calls}
 
 
+async def test_an_owner_gets_their_menu_and_language_on_starting_the_bot(s):
+    await s.start(groups="approved", owners=[s.mei["id"]])
+    await s.whisper(s.mei, "/start")
+    assert ("chat", s.mei["id"], "zh") in s.tg.commands
+    assert "允许我" in (await join(s, s.ann)).text
+
+
 class TestModel:
     @pytest.fixture
     def kb(self, tmp_path, monkeypatch):

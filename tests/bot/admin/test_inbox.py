@@ -42,6 +42,18 @@ async def test_dismissing_goes_on_from_the_same_place_and_works_once(s):
     assert len(await s.waiting()) == 2
 
 
+async def test_questions_that_were_grouped_by_mistake_can_be_parted(s):
+    await s.say(s.bob, "Where can I collect the parcels from the northern depot?")
+    await s.say(s.mei, "Where can I collect the parcels from the northern depot today?")
+    assert "1 of 2" in (await s.tap(s.ann, await card(s), "different questions")).text
+
+
+async def test_the_longest_question_reaches_the_inbox(s):
+    question = f"{PARCELS} {'They were due last week. ' * 160}"
+    assert "The admins will see" in (await s.say(s.bob, f"@faq_bot {question}")).text
+    assert await s.waiting() == [question[:1000].strip()]
+
+
 async def test_a_block_holds_from_the_next_message_until_it_is_lifted(stage):
     s = stage
     await s.start(cooldown=0)

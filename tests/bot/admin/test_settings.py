@@ -53,9 +53,9 @@ async def test_a_group_teaches_and_unteaches_its_own_opposites(stage):
     test = "/faq_test How do I quuxify the main widget of my account?"
     assert "opposite of" in (await s.say(s.ann, "/faq_opposite frobnicate quuxify")).text
     assert "“quuxify” against “frobnicate”" in (await s.say(s.ann, test)).text
-    assert "Opposite" not in (await s.say(s.ann, test, s.new_group("Other"))).text
+    assert "In conflict" not in (await s.say(s.ann, test, s.new_group("Other"))).text
     assert "none yet" in (await s.tap(s.ann, (await s.say(s.ann, "/faq_rules")).one, "✕ 1")).text
-    assert "Opposite" not in (await s.say(s.ann, test)).text
+    assert "In conflict" not in (await s.say(s.ann, test)).text
 
 
 async def test_a_synonym_counts_from_the_next_message(s):

@@ -1,0 +1,82 @@
+"""Long polling for `askonce run`.
+
+The library's own loop queues without limit, lives on with a revoked token, and never gets past an update that it
+cannot parse.
+"""
+
+import asyncio
+import logging
+import warnings
+from contextlib import suppress
+from typing import Any
+
+from telegram import Update
+from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
+
+from askonce_bot.plugin import AnyApplication
+from askonce_bot.runtime.expiring import Limit
+from askonce_bot.sending.retry import pause_for
+from askonce_bot.triage import UPDATES
+
+logger = logging.getLogger(__name__)
+
+_LONG_POLL = 25  # seconds
+_LONGEST_PAUSE = 15  # seconds
+_AT_A_STRETCH = 20  # updates; then replies get a turn, so that a large batch does not hold them up
+_SECOND_COPY = (
+    "Another program is using this bot's token, or has set a webhook for it, and takes some of its updates. "
+    "Stop the other copy, or get a token for each from @BotFather."
+)
+
+
+class Poller:
+    def __init__(self, application: AnyApplication) -> None:
+        self._application = application
+        self._offset: int | None = None
+        self._complaints: Limit[str] = Limit(1)
+        warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")  # That parses a batch all or nothing.
+
+    async def run(self) -> None:
+        pause = 0.0
+        while True:
+            try:
+                updates = await self._fetch(_LONG_POLL)
+            except EndPointNotFound:  # what a raw call makes of a rejected token
+                raise InvalidToken from None
+            except TelegramError as error:
+                cause = _SECOND_COPY if isinstance(error, Conflict) else f"No updates from Telegram: {error}."
+                self._complain(f"{cause} Trying again.")
+                pause = min(2 * pause or 0.5, _LONGEST_PAUSE)
+                await asyncio.sleep(pause_for(error) if isinstance(error, RetryAfter) else pause)
+                continue
+            # All before are confirmed now. After a quiet week the ids start again, perhaps below the old offset.
+            pause, self._offset = 0.0, None
+            for number, update in enumerate(updates, 1):
+                await self._process(update)
+                self._offset = update["update_id"] + 1
+                if number % _AT_A_STRETCH == 0:
+                    await asyncio.sleep(0)
+            if not updates:
+                await asyncio.sleep(0.05)  # in case the server does not hold a poll open
+
+    async def confirm(self) -> None:
+        """Tells Telegram which updates were taken, so that the next start does not get them again."""
+        if self._offset:
+            with suppress(TelegramError):
+                await self._fetch(0)
+
+    async def _fetch(self, seconds: int) -> list[dict[str, Any]]:
+        parameters = {"offset": self._offset, "timeout": seconds, "allowed_updates": UPDATES}
+        return list(await self._application.bot.do_api_request("getUpdates", parameters, read_timeout=seconds + 10))
+
+    async def _process(self, fields: dict[str, Any]) -> None:
+        try:
+            update = Update.de_json(fields, self._application.bot)
+        except Exception as error:  # Telegram adds kinds of content before the library knows them.
+            self._complain(f"Skipped an update that python-telegram-bot cannot read ({type(error).__name__}).")
+        else:
+            await self._application.process_update(update)
+
+    def _complain(self, text: str) -> None:
+        if self._complaints.allow(text):
+            logger.warning("%s", text)
