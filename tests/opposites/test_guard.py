@@ -57,6 +57,7 @@ PARAPHRASES = {
     "inability in Chinese": ("无法开启两步验证", "怎么开启两步验证"),
     "能不能 only asks": ("能不能开启两步验证", "怎么开启两步验证"),
     "是不是 only asks": ("是不是可以绑定银行卡", "如何绑定银行卡"),
+    "不需要…吗 only asks": ("不需要预约吗", "需要预约吗"),
     "请 in 申请": ("为什么申请没通过", "为什么申请被拒绝了"),
     "not approved is rejected": ("why was my claim not approved", "why was my claim rejected"),
     "denial that has its like": ("why didn't my transfer go through", "my transfer failed, why?"),
