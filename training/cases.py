@@ -11,6 +11,11 @@ from askonce import Entry
 # Entries, and phrasings for each. Most real FAQs are far smaller than the public sets.
 SHAPES = ((1, 1), (3, 1), (6, 2), (12, 1), (25, 1), (25, 3), (60, 1))
 
+# banking has two sets. A false answer to chatter is rare, and is the one that gets a bot thrown out of a group.
+_WEIGHTS = {"banking": 0.5, "chatter": 4.0}
+_HISTORIES = {name: name for name in ("banking77", "clinc150", "massive-zh")}
+_HISTORIES |= {"banking-sparse": "banking77", "chatter-en": "banking77"}
+
 
 @dataclass(frozen=True)
 class Case:
@@ -20,6 +25,7 @@ class Case:
     queries: list[tuple[str, str | None]]  # a message, and its right answer
     weight: float = 1.0
     reported: bool = True
+    history: str = ""  # the source in phrasings.tsv that stands in for its group's history, if there is one
 
 
 def public(folder: Path) -> Iterator[Case]:
@@ -30,7 +36,8 @@ def public(folder: Path) -> Iterator[Case]:
         entries = [Entry(row["question"], row["answer"], tuple(row["phrasings"])) for row in faq]
         family = path.name.partition("-")[0].rstrip("0123456789")
         case = Case(path.name, family, entries, [(row["text"], row["answer"]) for row in queries])
-        yield replace(case, weight=0.5) if family == "banking" else case
+        case = replace(case, history=_HISTORIES.get(path.name, ""))
+        yield replace(case, weight=_WEIGHTS.get(family, 1.0))
         if family != "chatter":
             yield from (_smaller(case, *shape) for shape in SHAPES)
 
@@ -55,7 +62,7 @@ def support(folder: Path) -> Iterator[Case]:
             if whole:
                 yield replace(case, name=f"support-{language}-both", entries=entries[0] + entries[1], weight=0.2)
                 lines = [(text, None) for text in chatter[side][:1000]]
-                yield replace(case, name=f"support-{language}-chatter", queries=lines, weight=0.5)
+                yield replace(case, name=f"support-{language}-chatter", queries=lines, weight=2.0)
             else:
                 yield from (_smaller(case, size, 1) for size in (1, 3))
 
@@ -92,4 +99,4 @@ def _smaller(case: Case, size: int, phrasings: int) -> Case:
     shuffled = chooser.sample(case.queries, len(case.queries))
     covered = [query for query in shuffled if query[1] in answers][:150]
     uncovered = [(text, None) for text, answer in shuffled if answer not in answers][: max(len(covered), 30)]
-    return Case(f"{case.name}/{size}x{phrasings}", case.family, entries, covered + uncovered, 0.1, reported=False)
+    return replace(case, entries=entries, queries=covered + uncovered, weight=0.05, reported=False)

@@ -1,6 +1,8 @@
 """The `askonce` command. Each command imports the engine only when it runs, so that `--help` is quick."""
 
+import io
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +10,7 @@ from typing import Annotated
 import typer
 
 from askonce.errors import AskonceError
-from askonce_bot.cli import ask, doctor, entries, files, learn, run
+from askonce_bot.cli import ask, demo, doctor, entries, evaluate, files, learn, run
 from askonce_bot.cli.common import Options, note
 
 
@@ -28,6 +30,7 @@ def build_app() -> typer.Typer:
     # Typer's own tracebacks can show local variables, and one of those is the token.
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_options)
+    app.command("demo")(demo.demo)
     app.command("run")(run.run)
     app.command("add")(entries.add)
     app.command("edit")(entries.edit)
@@ -38,12 +41,18 @@ def build_app() -> typer.Typer:
     app.command("import")(files.import_file)
     app.command("export")(files.export_file)
     app.command("backup")(entries.backup)
+    app.command("eval")(evaluate.evaluate)
     app.command("learn")(learn.learn)
     app.command("doctor")(doctor.doctor)
     return app
 
 
 def main() -> None:
+    # The products of matrices are small, and idle BLAS threads would spin on the core that the bot needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # What a program reads is always UTF-8. A terminal gets escapes for what it cannot show.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     try:
         build_app()()

@@ -1,7 +1,7 @@
 """`askonce ask`: what the bot would do with a message, and why."""
 
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -10,8 +10,7 @@ import typer
 from askonce.entry import SHARED
 from askonce.errors import AskonceError
 from askonce.result import Candidate, Result
-from askonce.settings import Ranker, Strictness
-from askonce_bot.cli.common import AsJson, Collection, config_of, open_kb, print_json
+from askonce_bot.cli.common import AsJson, Collection, RankerOption, StrictnessOption, config_of, open_kb, print_json
 
 
 def ask(
@@ -20,17 +19,15 @@ def ask(
     batch: Annotated[Path | None, typer.Option(help="A file with one message a line, or - for standard input.")] = None,
     as_json: AsJson = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the terms, the stages and the evidence.")] = False,
-    ranker: Annotated[Ranker | None, typer.Option(help="Overrides the config.")] = None,
-    strictness: Annotated[Strictness | None, typer.Option(help="Overrides the config.")] = None,
+    ranker: RankerOption = None,
+    strictness: StrictnessOption = None,
     collection: Collection = SHARED,
 ) -> None:
     """Ask a question, or a file of them."""
     if (text is None) == (batch is None):
         raise AskonceError("Give either a message in quotes or --batch FILE.")
     messages = _lines(batch) if batch else [text or ""]
-    config = config_of(context)
-    config = replace(config, ranker=ranker or config.ranker, strictness=strictness or config.strictness)
-    with open_kb(context, config) as kb:
+    with open_kb(context, config_of(context, ranker, strictness)) as kb:
         for message in messages:
             result = kb.ask(message, collections=(collection, SHARED))
             if as_json:
@@ -87,7 +84,7 @@ def _explanation(result: Result) -> str:
     for candidate in result.candidates:
         lines += [_heading(candidate), f"   closest phrasing: {candidate.phrasing}"]
         if candidate.conflict:
-            lines.append(f"   opposite: “{candidate.conflict.asked}” against “{candidate.conflict.stored}”")
+            lines.append(f"   in conflict: “{candidate.conflict.asked}” against “{candidate.conflict.stored}”")
         lines.append("   evidence: " + ", ".join(f"{name} {value:.3f}" for name, value in candidate.evidence.items()))
         if candidate.terms:
             lines.append("   terms: " + ", ".join(f"{term} +{added:.3f}" for term, added in candidate.terms.items()))

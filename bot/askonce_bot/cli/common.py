@@ -3,13 +3,14 @@
 import json
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from askonce.errors import AskonceError
+from askonce.settings import Ranker, Strictness
 
 if TYPE_CHECKING:
     from askonce.knowledge_base import KnowledgeBase
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Collection = Annotated[str, typer.Option(help="`shared`, or a group's chat id.")]
+RankerOption = Annotated[Ranker | None, typer.Option(help="Overrides the config.")]
+StrictnessOption = Annotated[Strictness | None, typer.Option(help="Overrides the config.")]
 
 AUTHOR = "command line"
 
@@ -27,10 +30,11 @@ class Options:
     config_path: Path | None
 
 
-def config_of(context: typer.Context) -> "Config":
+def config_of(context: typer.Context, ranker: Ranker | None = None, strictness: Strictness | None = None) -> "Config":
     from askonce_bot.config import load_config
 
-    return load_config(context.obj.config_path)
+    config = load_config(context.obj.config_path)
+    return replace(config, ranker=ranker or config.ranker, strictness=strictness or config.strictness)
 
 
 def open_kb(context: typer.Context, config: "Config | None" = None, *, create: bool = False) -> "KnowledgeBase":

@@ -40,7 +40,7 @@ class Calibration:
     def with_lead(self, evidence: Evidence, rivals: Sequence[Evidence]) -> dict[str, float]:
         own = self.score(evidence)
         lead = -math.log(math.exp(-_NO_RIVAL) + sum(math.exp(self.score(rival) - own) for rival in rivals))
-        return {**evidence, "lead": lead, "share": -math.log1p(math.exp(-lead)), "bias": 1.0}
+        return {**evidence, "share": -math.log1p(math.exp(-lead)), "bias": 1.0}
 
 
 @cache

@@ -15,6 +15,7 @@ from askonce.text.tokeniser import function_terms
 
 CONTENDERS = 5
 _RIDGE = 0.5
+_ANSWER_FOLLOWS = 0.55
 _FUNCTION_WORD = 0.5  # A missing function word counts for less again than its weight.
 
 
@@ -59,8 +60,9 @@ def weigh(
             "neighbour": float(among[best, ~own].max(initial=0)),
             "crowd": float(np.sort(asked)[-10:].sum() / 10),
             "alone": 1 / len(entry.wordings),
+            "phrasings": math.log(min(len(entry.wordings), 64)),
             "length": math.log1p(len(message.analysis.tokens)),
-            "entries": math.log(likeness.words.total),
+            "entries": math.log(min(likeness.words.total, 1000)),
             "translated": float(message.chinese != wordings[0].chinese),
             "other_kind": _other_kind(message, wordings),
             **matcher.unmatched(wordings, answer_terms(entry.answer)),
@@ -70,10 +72,17 @@ def weigh(
     return contenders
 
 
+def add_answers(contenders: Sequence[Contender], cosines: Floats) -> None:
+    """How much closer the message is to each answer than its closeness to the question would lead one to expect."""
+    for contender, cosine in zip(contenders, cosines.tolist(), strict=True):
+        expected = _ANSWER_FOLLOWS * contender.evidence["meaning"]
+        contender.evidence["answer_meaning"] = cosine - expected if cosine else 0.0
+
+
 def _distinctive(asked: Floats, among: Floats, members: np.ndarray) -> Floats:
     """Each entry's share of the message, by kernel ridge regression over the pool.
 
-    What several entries have in common explains the message equally for each, so it is what sets them apart that counts.
+    What several entries have in common explains the message equally for each, so what sets them apart counts.
     """
     kernel = np.expm1(among) / np.expm1(1) + _RIDGE * np.eye(len(among))
     return np.asarray(np.linalg.solve(kernel, np.expm1(asked) / np.expm1(1)) @ members)

@@ -12,6 +12,7 @@ from askonce.lexical.weights import Floats
 from askonce.ranking.memory import Snapshot
 from askonce.ranking.wording import Wording
 from askonce.semantic.encoder import unit
+from askonce.semantic.index import VectorIndex
 from askonce.semantic.views import Packed
 from askonce.settings import Settings
 
@@ -54,7 +55,8 @@ def compare(
     signals = {"words": words.likeness[0], "characters": characters[0]}
     subject = mixed = (words.likeness + characters) / 2
     if vectors is not None:
-        subject, signals["meaning"] = by_meaning(vectors, snapshots)
+        indexes = [snapshot.vectors for snapshot in snapshots if snapshot.vectors]
+        subject, signals["meaning"] = by_meaning(vectors, indexes), cosines(vectors[0], vectors, indexes[0].spans)
         # Two languages share no words, so there the vectors stand alone.
         chinese = np.array([wording.chinese for wording in wordings])
         mixed = subject + np.equal.outer(chinese, chinese) * _LEXICAL_SHARE * (mixed - subject)
@@ -92,26 +94,26 @@ def by_characters(wordings: Sequence[Wording]) -> Floats:
     return grams @ grams.T
 
 
-def by_meaning(vectors: Packed, snapshots: Sequence[Snapshot]) -> tuple[Floats, Floats]:
-    """The likeness once the FAQ's common subject is taken away, and the message's plain cosine with each text.
-
-    Each is the mean over the views that the message and both texts have.
-    """
-    indexes = [snapshot.vectors for snapshot in snapshots if snapshot.vectors]
+def by_meaning(vectors: Packed, indexes: Sequence[VectorIndex]) -> Floats:
+    """With the FAQ's common subject taken away. It is the mean over the views that the message and both texts have."""
     sums = np.sum([index.sums for index in indexes], axis=0)
     counts = np.sum([index.counts for index in indexes], axis=0)
-    likeness, plain, shared = (np.zeros((len(vectors), size), np.float32) for size in (len(vectors), 1, len(vectors)))
+    likeness, shared = np.zeros((2, len(vectors), len(vectors)), np.float32)
     for span, count in zip(indexes[0].spans, counts, strict=True):
-        has = vectors[:, span].any(axis=1, keepdims=True).astype(np.float32)
+        has = vectors[:, span].any(axis=1, keepdims=True)
         if has[0]:
-            view = vectors[:, span].astype(np.float32)
-            centred = unit(view - (sums[span] / (count + _BACKGROUND)).astype(np.float32)) * has
+            centred = unit(vectors[:, span] - (sums[span] / (count + _BACKGROUND)).astype(np.float32)) * has
             likeness += centred @ centred.T
-            view = unit(view)
-            plain += view @ view[:1].T
-            shared += has * has.T
-    shared = np.maximum(shared, 1)
-    return likeness / shared, plain[:, 0] / shared[0]
+            shared += has & has.T
+    return np.asarray(likeness / np.maximum(shared, 1))
+
+
+def cosines(asked: Packed, vectors: Packed, spans: Sequence[slice]) -> Floats:
+    """The plain cosine with each row, over the views that both have. Exactly 0 for a row with none."""
+    each = np.array(
+        [unit(vectors[:, span].astype(np.float32)) @ unit(asked[span].astype(np.float32)) for span in spans]
+    )
+    return np.asarray(each.sum(axis=0) / np.maximum(np.count_nonzero(each, axis=0), 1))
 
 
 def by_usage(wordings: Sequence[Wording], learned: WordVectors) -> Floats:

@@ -16,6 +16,7 @@ from askonce.semantic.model import Model
 from askonce.semantic.views import Views
 from askonce.settings import Settings
 from askonce.store import journal, postings
+from askonce.store.vectors import PHRASINGS
 
 _PATCHED = 5_000  # When more entries than this have changed, loading the collection afresh is quicker.
 
@@ -65,13 +66,19 @@ class Memory:
             self._snapshots[collection_id] = known
         return known
 
-    def add_vectors(self, collection_id: int, views: Views, model: Model) -> None:
-        """Takes in the vectors that the model has for the newest rows. Call it outside any read."""
-        with self._locks[collection_id]:
-            known = self._snapshots[collection_id]
+    def with_vectors(self, snapshot: Snapshot, views: Views, model: Model) -> Snapshot:
+        """Takes in the vectors that the model has for the newest rows."""
+        if snapshot.has_all_vectors:
+            return snapshot
+        with self._locks[snapshot.collection_id]:
+            latest = self._snapshots[snapshot.collection_id]
+            known = latest if latest.words is snapshot.words else snapshot
             index = known.vectors or VectorIndex.of(np.empty((0, views.width), np.int8), views.spans)
-            found = model.vectors_of(known.phrasing_ids[len(index) :], views)
-            self._snapshots[collection_id] = replace(known, vectors=index.extended(found) if len(found) else index)
+            found = model.vectors_of(PHRASINGS, known.phrasing_ids[len(index) :].tolist(), views)
+            complete = replace(known, vectors=index.extended(found) if len(found) else index)
+            if known is latest:
+                self._snapshots[snapshot.collection_id] = complete
+        return complete
 
     def word_vectors(self, db: Connection, collections: Sequence[str]) -> WordVectors | None:
         """Those of the first collection that has learnt any."""

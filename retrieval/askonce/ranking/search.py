@@ -21,6 +21,7 @@ from askonce.settings import Ranker, Settings, Strictness
 from askonce.store import entries
 from askonce.store.database import Store
 from askonce.store.lessons import Taught, taught
+from askonce.store.vectors import ANSWERS
 from askonce.text.tokeniser import Tokeniser
 
 MAX_MESSAGE = 4_096  # characters read, which is all of any Telegram message
@@ -56,6 +57,7 @@ class Search:
         collections = list(dict.fromkeys(collections))
         message = self._wording(text[:MAX_MESSAGE])
         result = self._find(message, collections, ranker) if message.counts else Result("silent", ranker=ranker)
+        self._model.save_computed()
         suggested = SUGGEST_FROM[strictness]
         candidates = tuple(replace(found, suggested=found.confidence >= suggested) for found in result.candidates)
         return replace(result, decision=decide(candidates, strictness), candidates=candidates)
@@ -67,22 +69,15 @@ class Search:
             lessons = taught(db, collections)
             blocked = {entry_id for entry_id, text in lessons.blocks if self._read(text).key == message.key}
             if same := word_for_word.find(db, collections, message, blocked):
-                stages = {"word for word": len(same)}
-                return Result("silent", tuple(same), ranker, tuple(message.counts), stages=stages)
-            snapshots = memory.snapshots(db, collections)
-        views = self._model.views() if ranker == "hybrid" and snapshots else None
-        for snapshot in snapshots:
-            if views and not snapshot.has_all_vectors:
-                memory.add_vectors(snapshot.collection_id, views, self._model)
-        with self._store.read() as db:
+                return Result("silent", tuple(same), ranker, tuple(message.counts), stages={"word for word": len(same)})
             snapshots = memory.snapshots(db, collections)
             if not snapshots:
                 return Result("silent", (), ranker, tuple(message.counts))
-            if views and all(snapshot.has_all_vectors for snapshot in snapshots):
-                scope = _Scope(db, snapshots, lessons, views, None)
-            else:
-                scope = _Scope(db, snapshots, lessons, None, memory.word_vectors(db, collections))
-            return self._interpret(message, scope)
+            if views := self._model.views() if ranker == "hybrid" else None:
+                snapshots = [memory.with_vectors(snapshot, views, self._model) for snapshot in snapshots]
+            if all(views and snapshot.has_all_vectors for snapshot in snapshots):
+                return self._interpret(message, _Scope(db, snapshots, lessons, views, None))
+            return self._interpret(message, _Scope(db, snapshots, lessons, None, memory.word_vectors(db, collections)))
 
     def _interpret(self, typed: Wording, scope: _Scope) -> Result:
         message = self._reworded(typed, reading.without_greetings(typed.analysis.text))
@@ -117,6 +112,9 @@ class Search:
             vectors = None if vector is None or few.vectors is None else np.vstack([vector, few.vectors])
             alike = likeness.compare([message, *few.wordings], scope.snapshots, self._settings, vectors, scope.learned)
             contenders = evidence.weigh(message, few, alike, partial(entries.fetch, scope.db), self._answer_terms)
+            if scope.views and vector is not None:
+                answers = self._model.vectors_of(ANSWERS, [found.entry.id for found in contenders], scope.views)
+                evidence.add_answers(contenders, likeness.cosines(vector, answers, scope.views.spans))
             judge = Judge(calibration(scope.basis), self._guard, scope.taught.opposites, self._answer_terms)
             candidates = judge.candidates(message, contenders)
         stages = {

@@ -3,20 +3,20 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from askonce.errors import ModelError, StoreError
-from askonce.lexical.weights import Ints
 from askonce.progress import Progress, no_progress
 from askonce.semantic.cache import load_encoder
 from askonce.semantic.encoder import Encoder
 from askonce.semantic.views import Packed, Views
 from askonce.settings import Settings
-from askonce.store import vectors
 from askonce.store.database import Store
+from askonce.store.vectors import ANSWERS, PHRASINGS, VectorTable
 from askonce.text.normalise import normalise
 
 logger = logging.getLogger(__name__)
@@ -44,6 +44,7 @@ class Model:
         self._worker: threading.Thread | None = None
         self._work_waits = threading.Event()
         self._filling = False
+        self._unsaved: list[tuple[VectorTable, dict[int, str], Packed]] = []
         self._closed = threading.Event()
 
     def views(self) -> Views | None:
@@ -59,26 +60,30 @@ class Model:
         views = self.views()
         return views.main if views else None
 
-    def vectors_of(self, phrasing_ids: Ints, views: Views) -> Packed:
-        """A row for each phrasing, computed if need be. No rows while a long backlog is left to the background."""
+    def vectors_of(self, table: VectorTable, ids: list[int], views: Views) -> Packed:
+        """A row for each id, computed if need be. No rows while a long backlog is left to the background."""
         nothing = np.empty((0, views.width), np.int8)
-        if self._filling and len(phrasing_ids) > _INLINE:
+        if self._filling and len(ids) > _INLINE:
             return nothing
         with self._store.read() as db:
-            found, lacking = vectors.load(db, views.identity, phrasing_ids, views.width)
+            found, lacking = table.load(db, views.identity, ids, views.width)
         if self._worker and len(lacking) > _INLINE:
             self.prepare()
             return nothing
-        saving = True
-        for ids, packed in self._compute(lacking, views):
-            found[phrasing_ids.searchsorted(ids)] = packed
-            try:
-                if saving:
-                    with self._store.write(patience=0) as db:
-                        vectors.save(db, views.identity, ids, packed)
-            except StoreError:  # Busy, full or read-only. A question must not wait, and they can be computed again.
-                saving = False
+        rows = {id_: row for row, id_ in enumerate(ids) if id_ in lacking} if lacking else {}
+        for texts, packed in self._compute(lacking, views):
+            found[[rows[id_] for id_ in texts]] = packed
+            self._unsaved.append((table, texts, packed))
         return found
+
+    def save_computed(self) -> None:
+        """Saves what `vectors_of` had to compute. Call it outside any read."""
+        if self._unsaved and self._views:
+            unsaved, self._unsaved = self._unsaved, []
+            # The file may be busy, full or read-only. A question must not wait, and they can be computed again.
+            with suppress(StoreError), self._store.write(patience=0) as db:
+                for table, texts, packed in unsaved:
+                    table.save(db, self._views.identity, texts, packed)
 
     def prepare(self) -> None:
         """Computes and saves the missing vectors. In the background, it only asks for that to be done."""
@@ -140,20 +145,23 @@ class Model:
                 self._work_waits.wait()
 
     def _fill(self, views: Views) -> None:
-        with self._store.read() as db:
-            lacking = vectors.missing(db, views.identity)
-        for ids, packed in self._compute(lacking, views):
-            with self._store.write() as db:
-                vectors.save(db, views.identity, ids, packed)
+        for table in (PHRASINGS, ANSWERS):
+            with self._store.read() as db:
+                lacking = table.missing(db, views.identity)
+            for texts, packed in self._compute(lacking, views):
+                with self._store.write() as db:
+                    table.save(db, views.identity, texts, packed)
+            self._filling = False  # Ranking needs every phrasing's vector, and can fetch the few answers that it reads.
 
-    def _compute(self, texts: dict[int, str], views: Views) -> Iterator[tuple[list[int], Packed]]:
+    def _compute(self, texts: dict[int, str], views: Views) -> Iterator[tuple[dict[int, str], Packed]]:
         ordered = sorted(texts, key=lambda id_: len(texts[id_]))  # Like lengths batch well.
         for start in range(0, len(ordered), _BATCH):
             if self._closed.is_set():
                 return
-            ids = ordered[start : start + _BATCH]
-            yield ids, views.encode([normalise(texts[id_]) for id_ in ids])
-            self._progress("Computing vectors", start + len(ids), len(ordered))
+            batch = {id_: texts[id_] for id_ in ordered[start : start + _BATCH]}
+            yield batch, views.encode([normalise(text) for text in batch.values()])
+            if len(ordered) > _INLINE:
+                self._progress("Computing vectors", start + len(batch), len(ordered))
 
 
 def load_views(settings: Settings, progress: Progress = no_progress) -> Views:

@@ -1,13 +1,13 @@
 """Sentence vectors as rows, each with the identity of the model that made it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from sqlite3 import Connection
 
 import numpy as np
 from numpy.typing import NDArray
 
-from askonce.lexical.weights import Ints
 from askonce.semantic.encoder import Vectors, quantise
 
 
@@ -16,31 +16,48 @@ def pack(vectors: Vectors) -> NDArray[np.int8]:
     return quantise(vectors)[0]
 
 
-def missing(db: Connection, model: str) -> dict[int, str]:
-    """The text of each phrasing without a vector from this model."""
-    query = "SELECT id, text FROM phrasings LEFT JOIN vectors ON phrasing_id = id WHERE model IS NOT ?"
-    return dict(db.execute(query, [model]))
+@dataclass(frozen=True, slots=True)
+class VectorTable:
+    """`name` has a vector for each row of `source`, made from the SQL expression `text` unless that is NULL."""
+
+    name: str
+    key: str
+    source: str
+    text: str
+
+    def missing(self, db: Connection, model: str) -> dict[int, str]:
+        """The texts that have no vector from this model, by id."""
+        query = f"""SELECT id, {self.text} FROM {self.source} LEFT JOIN {self.name} ON {self.name}.{self.key} = id
+                    WHERE model IS NOT ? AND {self.text} IS NOT NULL"""
+        return dict(db.execute(query, [model]))
+
+    def load(
+        self, db: Connection, model: str, ids: Sequence[int], width: int
+    ) -> tuple[NDArray[np.int8], dict[int, str]]:
+        """A row for each id, of zeros where there is no vector; and the texts that should have one."""
+        data, lacking = bytearray(len(ids) * width), {}
+        for row, id_, vector, text in db.execute(
+            f"""SELECT j.key, s.id, vector, iif(vector IS NULL, {self.text}, NULL)
+                FROM json_each(?) j CROSS JOIN {self.source} s ON s.id = j.value
+                LEFT JOIN {self.name} v ON v.{self.key} = s.id AND model = ? AND length(vector) = ?""",
+            [json.dumps(ids), model, width],
+        ):
+            if vector is not None:
+                data[row * width : (row + 1) * width] = vector
+            elif text is not None:
+                lacking[id_] = text
+        return np.frombuffer(data, np.int8).reshape(-1, width), lacking
+
+    def save(self, db: Connection, model: str, texts: Mapping[int, str], packed: Iterable[NDArray[np.int8]]) -> None:
+        """A text that was changed or removed meanwhile is passed over."""
+        db.executemany(
+            f"INSERT OR REPLACE INTO {self.name} SELECT id, ?, ? FROM {self.source} WHERE id = ? AND {self.text} = ?",
+            [(model, vector.tobytes(), *row) for row, vector in zip(texts.items(), packed, strict=True)],
+        )
 
 
-def save(db: Connection, model: str, ids: Sequence[int], packed: NDArray[np.int8]) -> None:
-    """A phrasing that was removed meanwhile is passed over."""
-    db.executemany(
-        "INSERT OR REPLACE INTO vectors SELECT id, ?, ? FROM phrasings WHERE id = ?",
-        [(model, vector.tobytes(), id_) for id_, vector in zip(ids, packed, strict=True)],
-    )
-
-
-def load(db: Connection, model: str, ids: Ints, width: int) -> tuple[NDArray[np.int8], dict[int, str]]:
-    """A row for each id, zeros where there is no vector; and the texts of the phrasings that lack one."""
-    data, lacking = bytearray(len(ids) * width), {}
-    for row, id_, vector, text in db.execute(
-        """SELECT j.key, p.id, vector, iif(vector IS NULL, text, NULL)
-           FROM json_each(?) j CROSS JOIN phrasings p ON p.id = j.value
-           LEFT JOIN vectors ON phrasing_id = p.id AND model = ? AND length(vector) = ?""",
-        [json.dumps(ids.tolist()), model, width],
-    ):
-        if vector is None:
-            lacking[id_] = text
-        else:
-            data[row * width : (row + 1) * width] = vector
-    return np.frombuffer(data, np.int8).reshape(-1, width), lacking
+PHRASINGS = VectorTable("vectors", "phrasing_id", "phrasings", "text")
+# An answer's opening names its subject. One as short as "Yes." or "9.50" has none.
+ANSWERS = VectorTable(
+    "answer_vectors", "entry_id", "entries", "iif(length(CAST(answer AS BLOB)) > 15, substr(answer, 1, 200), NULL)"
+)

@@ -44,6 +44,15 @@ CREATE TABLE vectors (
     vector BLOB NOT NULL
 );
 
+CREATE TABLE answer_vectors (
+    entry_id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    vector BLOB NOT NULL
+);
+CREATE TRIGGER answer_changed AFTER UPDATE OF answer ON entries WHEN new.answer != old.answer BEGIN
+    DELETE FROM answer_vectors WHERE entry_id = new.id;
+END;
+
 -- The journal serves undo, and tells other processes which entries to load again.
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

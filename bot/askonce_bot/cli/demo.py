@@ -1,0 +1,42 @@
+"""`askonce demo`: a chat in the terminal with a bundled FAQ."""
+
+import sys
+from importlib.resources import as_file, files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import typer
+
+from askonce_bot.cli.ask import describe
+from askonce_bot.cli.common import ProgressLine, RankerOption, config_of, note
+
+_WELCOME = """\
+This is the FAQ of a made-up cloud drive, with {count} entries in English and Chinese. Try:
+  cant remember my pasword
+  怎么把文件发给别人
+  how do I turn off auto-renew?
+End with Ctrl-D or `quit`."""
+
+
+def demo(context: typer.Context, ranker: RankerOption = None) -> None:
+    """Chat in the terminal with a bundled Chinese and English FAQ. It needs no token, and stores nothing."""
+    from askonce.knowledge_base import KnowledgeBase
+
+    with (
+        TemporaryDirectory() as scratch,
+        as_file(files("askonce_bot") / "demo_faq.yaml") as faq,
+        KnowledgeBase(Path(scratch, "demo.db"), config_of(context, ranker), progress=ProgressLine()) as kb,
+    ):
+        kb.import_file(faq)
+        kb.prepare()
+        note(_WELCOME.format(count=kb.count()))
+        while (message := _next_message()) not in (None, "quit", "exit"):
+            if message:
+                print(describe(kb.ask(message)), flush=True)
+
+
+def _next_message() -> str | None:
+    try:
+        return input("\n> " if sys.stdin.isatty() else "").strip()
+    except (EOFError, KeyboardInterrupt):
+        return None
