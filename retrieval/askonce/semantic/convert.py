@@ -2,7 +2,6 @@
 
 import json
 import math
-import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from safetensors import safe_open
 
 from askonce.errors import ModelError
 from askonce.semantic.encoder import quantise
+from askonce.semantic.pieces import write_tokenizer
 
 _MICROSOFT = "com.microsoft"
 _CHUNK = 16_384  # word pieces converted at a time, to keep within a small server's memory
@@ -34,7 +34,7 @@ def convert(source: Path, target: Path) -> None:
     _write_pieces(checkpoint, target / "pieces.npy")
     with safe_open(checkpoint, "numpy") as weights:
         onnx.save(_Graph(weights, config).build(first_piece), target / "model.onnx")
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    write_tokenizer(source / "tokenizer.json", target)
 
 
 def _write_pieces(checkpoint: Path, target: Path) -> None:
@@ -64,13 +64,16 @@ class _Graph:
         skipped = 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1
         table = self._weight("embeddings.position_embeddings.weight")[skipped:]
         table += self._weight("embeddings.token_type_embeddings.weight")[0]
-        zero, one = self._constant(np.array([0])), self._constant(np.array([1]))
+        zero = self._constant(np.array([0]))
         positions = self._node("Slice", self._constant(table), zero, self._node("Shape", "pieces", start=1, end=2))
         states = self._add_and_normalise("pieces", positions, "embeddings.LayerNorm")
-        for layer in range(self._config["num_hidden_layers"]):
-            states = self._layer(states, f"encoder.layer.{layer}")
-        if first_piece:
-            states = self._node("Slice", states, zero, one, one)
+        layers = self._config["num_hidden_layers"]
+        for layer in range(layers):
+            outputs = states
+            if first_piece and layer == layers - 1:  # Only the first piece's state is wanted, so only it is computed.
+                one = self._constant(np.array([1]))
+                outputs = self._node("Slice", states, zero, one, one)
+            states = self._layer(outputs, states, f"encoder.layer.{layer}")
         self._nodes.append(helper.make_node("ReduceMean", [states], ["vectors"], axes=[1], keepdims=0))
         width = self._config["hidden_size"]
         graph = helper.make_graph(
@@ -83,8 +86,9 @@ class _Graph:
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8)
 
-    def _layer(self, states: str, name: str) -> str:
-        inputs = (self._linear(states, f"{name}.attention.self.{part}") for part in ("query", "key", "value"))
+    def _layer(self, states: str, context: str, name: str) -> str:
+        sources = {"query": states, "key": context, "value": context}
+        inputs = [self._linear(source, f"{name}.attention.self.{part}") for part, source in sources.items()]
         heads = self._config["num_attention_heads"]
         attended = self._node("MultiHeadAttention", *inputs, domain=_MICROSOFT, num_heads=heads)
         attended = self._linear(attended, f"{name}.attention.output.dense")

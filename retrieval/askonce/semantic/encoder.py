@@ -8,9 +8,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from askonce.semantic.pieces import load_tokenizer
+
 Vectors = NDArray[np.float32]
 
-MAX_PIECES = 128  # word pieces read from each text; about 90 English words or 180 Chinese characters
 _BATCH_PIECES = 512
 
 
@@ -37,12 +38,9 @@ def quantise(rows: Vectors) -> tuple[NDArray[np.int8], Vectors]:
 class OnnxEncoder:
     def __init__(self, folder: Path, identity: str) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
 
         self.identity = identity
-        tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
-        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_PIECES)
-        self._tokenizer = tokenizer.compile()
+        self._ids_of = load_tokenizer(folder)
         self._pieces = np.asarray(np.load(folder / "pieces.npy", mmap_mode="r"))
         options = onnxruntime.SessionOptions()
         # A short text gains little from a second thread, which would spin on the core that the bot needs.
@@ -52,7 +50,7 @@ class OnnxEncoder:
         self._width = self._pieces["values"].shape[1]
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        ids = [self._tokenizer.encode(text, encode_special_tokens=True).ids for text in texts]
+        ids = [self._ids_of(text) for text in texts]
         by_length = defaultdict(list)
         for row, pieces in enumerate(ids):
             by_length[len(pieces)].append(row)

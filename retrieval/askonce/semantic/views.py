@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import regex
@@ -29,18 +30,27 @@ class Views:
         self.spans = tuple(map(slice, [0, *ends], ends))  # where each view lies in a row
         self.width: int = ends[-1]
         self._means: dict[tuple[int, bool], Vectors] = {}
+        self._helper = ThreadPoolExecutor(1, "askonce-english") if english else None  # Each model gets a core.
 
     def encode(self, texts: Sequence[str]) -> Packed:
         """A row for each normalised text, with a byte for each dimension. A view that a text lacks is all zeros."""
         packed = np.zeros((len(texts), self.width), np.int8)
-        for view, (encoder, span) in enumerate(zip(self._encoders, self.spans, strict=True)):
-            rows = [row for row, text in enumerate(texts) if not (view and _NOT_ENGLISH.search(text))]
-            if rows:
-                means = np.array([self._mean(view, bool(HAN.search(texts[row]))) for row in rows])
-                centred = unit(encoder.encode([texts[row] for row in rows]) - means)
-                scale = 127 / _RANGE * math.sqrt(centred.shape[1])
-                packed[rows, span] = np.rint(centred * scale).clip(-127, 127)
+        english = [row for row, text in enumerate(texts) if not _NOT_ENGLISH.search(text)]
+        second = self._helper.submit(self._fill, packed, 1, english, texts) if self._helper and english else None
+        if texts:
+            self._fill(packed, 0, list(range(len(texts))), texts)
+        # A helper that has not begun is busy with other messages, and then this thread is the quicker.
+        if second and second.cancel():
+            self._fill(packed, 1, english, texts)
+        elif second:
+            second.result()
         return packed
+
+    def _fill(self, packed: Packed, view: int, rows: list[int], texts: Sequence[str]) -> None:
+        means = np.array([self._mean(view, bool(HAN.search(texts[row]))) for row in rows])
+        centred = unit(self._encoders[view].encode([texts[row] for row in rows]) - means)
+        scale = 127 / _RANGE * math.sqrt(centred.shape[1])
+        packed[rows, self.spans[view]] = np.rint(centred * scale).clip(-127, 127)
 
     def _mean(self, view: int, chinese: bool) -> Vectors:
         if (view, chinese) not in self._means:
