@@ -56,3 +56,11 @@ def test_explain_names_the_words(kb, askonce):
     kb.add(ENABLE, "Tick the box.")
     result = json.loads(askonce("ask", DISABLE, "--explain", "--json").stdout)
     assert result["candidates"][0]["conflict"] == {"asked": "disable", "stored": "enable"}
+
+
+def test_the_opposite_of_one_entry_is_not_answered_by_another_with_its_verb(kb):
+    kb.add("turn off", "The switch is at the back.")
+    kb.add("how can I please turn on the alarm for tomorrow morning", "Open the clock.")
+    result = kb.ask("turn off alarm", strictness="eager")
+    assert result.decision != "answer"
+    assert {found.entry.question: found.conflict for found in result.candidates}["turn off"].asked == "alarm"

@@ -29,7 +29,7 @@ def swapped(message: Mentions, phrasing: Mentions) -> list[Pair]:
     if not stored:
         return []
     # One disconnects from what one removes the link to.
-    both_remove = all(any(mention.is_negative for mention in text) for text in (message, phrasing))
+    both_remove = all(any(each.is_negative or each.mood.wish < 0 for each in text) for text in (message, phrasing))
     for ours, theirs in () if both_remove else _OPPOSED_ROLES:
         if terms := _exchanged(asked, stored, ours, theirs):
             return [(asked[ours][terms[0]], stored[theirs][terms[0]])]

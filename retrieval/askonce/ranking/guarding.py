@@ -16,6 +16,25 @@ def opposition(guard: Guard, message: Wording, contender: Contender, pairs: Pair
     return guard.conflict(message.analysis, closest, pairs, others)
 
 
+def wrong_subject(guard: Guard, message: Wording, ordered: Sequence[Contender], pairs: Pairs) -> Conflict | None:
+    """A conflict for a leader that shares only its verb with a message that is the opposite of another entry.
+
+    Where the FAQ has "turn on 2FA", "turn off 2FA" must not be answered with "turn off alerts".
+    """
+    leader, *rest = ordered
+    subject = guard.subject(message.analysis)
+
+    def names_it(contender: Contender) -> bool:
+        return any(term in wording.counts for wording in contender.wordings for term in subject)
+
+    if message.chinese != leader.wordings[0].chinese or names_it(leader):
+        return None
+    if not any(names_it(other) and opposition(guard, message, other, pairs) for other in rest):
+        return None
+    stored = guard.subject(leader.wordings[0].analysis)
+    return Conflict(" ".join(subject.values()), " ".join(stored.values()) or leader.phrasing)
+
+
 def are_counterparts(guard: Guard, clear: Contender, opposed: Contender, pairs: Pairs) -> bool:
     """Whether two entries are the two directions of one thing, so that ruling out one speaks for the other."""
     return guard.mirrors(clear.wordings[0].analysis, opposed.wordings[0].analysis, pairs)

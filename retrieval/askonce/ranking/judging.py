@@ -30,6 +30,8 @@ class Judge:
         for contender in ordered:
             confidence = self._confidence(contender, ordered, opposed)
             conflict = self._conflict(message, contender) if confidence >= _WORTH_CHECKING else None
+            if not conflict and contender is ordered[0] and confidence >= _WORTH_CHECKING:
+                conflict = guarding.wrong_subject(self.guard, message, ordered, self.pairs)
             if conflict:
                 opposed.append(contender)
                 confidence *= _IN_CONFLICT
@@ -62,7 +64,9 @@ class Judge:
             for other in everyone
             if (other.entry.answer, other.entry.markup) != reply and all(other is not out for out in ruled_out)
         ]
-        return self.calibration.confidence(contender.evidence, rivals)
+        # The two directions of one thing split their share of the message, which is now all this one's.
+        distinct = contender.evidence["distinct"] + sum(max(out.evidence["distinct"], 0) for out in ruled_out)
+        return self.calibration.confidence({**contender.evidence, "distinct": distinct}, rivals)
 
     def _are_counterparts(self, clear: Contender, opposed: Contender) -> bool:
         return guarding.are_counterparts(self.guard, clear, opposed, self.pairs) or bool(
