@@ -27,6 +27,11 @@ class NothingToIndexError(EntryError):
         self.text = text
 
 
+class NotUnicodeError(EntryError):
+    def __init__(self) -> None:
+        super().__init__("The text is not valid Unicode. Check the encoding of the terminal or the file.")
+
+
 class EmptyAnswerError(EntryError):
     def __init__(self) -> None:
         super().__init__("The answer is empty. Give it some text or a file.")

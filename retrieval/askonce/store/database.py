@@ -1,6 +1,8 @@
-"""The SQLite file: connections, transactions, and what to tell the user when they fail."""
+"""The SQLite file: connections, transactions and backups."""
 
+import logging
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -11,20 +13,14 @@ from tempfile import TemporaryDirectory
 
 from askonce.errors import StoreError
 from askonce.store import schema
+from askonce.store.failures import DAMAGED, code_of, explained
+
+logger = logging.getLogger(__name__)
 
 # Seconds that a writer waits for another. The largest import that is allowed holds the lock for less.
-PATIENCE = 300.0
-
-_DAMAGED = "is damaged. Restore it from a backup."
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "is being written by another program. Try again when that has finished.",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and that you may write there.",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full. Nothing was changed. Free some space and try again.",
-    sqlite3.SQLITE_IOERR: "could not be read or written. Check the disk and its free space.",
-    sqlite3.SQLITE_NOTADB: "is not an askonce database, or is damaged. Choose another file, or restore a backup.",
-    sqlite3.SQLITE_READONLY: "is read-only. Nothing was changed. Give this user write access to it and to its folder.",
-}
+PATIENCE = 900.0
+_NOTICED = 5.0  # seconds of waiting after which the user is told why
+_PAUSE = 0.005  # seconds between a writer's attempts
 
 
 class Store:
@@ -37,6 +33,11 @@ class Store:
         self._closed = False
         with suppress(OSError):  # SQLite reports the cause just below.
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))  # It will hold members' questions.
+        # SQLite leaves these beside a read-only file, read-only too, and they would keep it so after a chmod.
+        for companion in (f"{self.path}-wal", f"{self.path}-shm"):
+            if not os.access(companion, os.W_OK):
+                with suppress(OSError):
+                    shutil.copymode(self.path, companion)
         try:
             self._migrate()
         except BaseException:
@@ -67,17 +68,18 @@ class Store:
 
     def backup(self, target: str | os.PathLike[str]) -> None:
         """Writes a consistent copy while others go on writing. The target appears whole or not at all."""
-        target = Path(target)
+        target = Path(target).expanduser()
         if target.exists():
             raise StoreError(f"{target} exists already. Choose a new name for the backup.")
         try:
             with TemporaryDirectory(dir=target.parent) as scratch:
                 draft = Path(scratch, "backup")
                 draft.touch(0o600)
-                with self.read() as db, self._explained(target), closing(sqlite3.connect(draft)) as copy:
-                    db.backup(copy)
-                    if copy.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                        raise StoreError(f"{self.path} {_DAMAGED}")
+                with self.read() as db, closing(sqlite3.connect(draft)) as copy:
+                    with explained(target):
+                        db.backup(copy)
+                    if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                        raise StoreError(f"{self.path} {DAMAGED}")
                 draft.rename(target)
         except OSError as error:
             raise StoreError(f"{target} cannot be written: {error.strerror}. Choose another folder.") from error
@@ -91,8 +93,8 @@ class Store:
         with self.read() as db:
             if not schema.needs_migration(db, self.path):
                 return
-        with self._explained(self.path), self._connection() as db:
-            _enable_wal(db)
+        with explained(self.path), self._connection() as db:
+            self._lock(db, "PRAGMA journal_mode = WAL", PATIENCE)
         with self.write() as db:
             if schema.needs_migration(db, self.path):  # Another process may have been first.
                 schema.migrate(db)
@@ -105,11 +107,11 @@ class Store:
                 raise RuntimeError("A write cannot start inside a read: its snapshot may be stale.")
             yield from _savepoint(outer) if writes else (outer,)
             return
-        with self._explained(self.path), self._connection() as db:
-            if writes:
-                db.execute(f"PRAGMA busy_timeout = {int(patience * 1000)}")
-            # A deferred transaction that reads and then writes fails at once after another writer.
-            db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+        with explained(self.path), self._connection() as db:
+            if writes:  # A deferred transaction that reads and then writes fails at once after another writer.
+                self._lock(db, "BEGIN IMMEDIATE", patience)
+            else:
+                db.execute("BEGIN")
             self._current.connection, self._current.writes = db, writes
             try:
                 yield db
@@ -118,6 +120,26 @@ class Store:
                 self._current.connection = None
                 db.rollback()
 
+    def _lock(self, db: sqlite3.Connection, statement: str, patience: float) -> None:
+        """Waits here and not inside SQLite, which would be deaf to Ctrl-C and to `close`."""
+        start, told = time.monotonic(), False
+        db.execute("PRAGMA busy_timeout = 0")
+        try:
+            while True:
+                try:
+                    db.execute(statement)
+                    return
+                except sqlite3.OperationalError as error:
+                    waited = time.monotonic() - start
+                    if code_of(error) != sqlite3.SQLITE_BUSY or waited >= patience or self._closed:
+                        raise
+                if waited > _NOTICED and not told:
+                    logger.warning("Waiting for another writer of %s to finish.", self.path)
+                    told = True
+                time.sleep(_PAUSE)
+        finally:
+            db.execute(f"PRAGMA busy_timeout = {PATIENCE * 1000:.0f}")
+
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         if self._closed:
@@ -125,11 +147,7 @@ class Store:
         try:
             db = self._idle.pop()
         except IndexError:
-            db = sqlite3.connect(self.path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
-            db.execute("PRAGMA foreign_keys = ON")
-            db.execute("PRAGMA synchronous = FULL")  # "Saved" has to survive a power cut.
-            db.execute("PRAGMA secure_delete = ON")  # Expired questions must not linger in free pages.
-            db.execute("PRAGMA journal_size_limit = 16000000")
+            db = _connect(self.path)
         try:
             yield db
         finally:
@@ -138,16 +156,20 @@ class Store:
             else:
                 self._idle.append(db)
 
-    @staticmethod
-    @contextmanager
-    def _explained(path: Path) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if cause is None:
-                raise
-            raise StoreError(f"{path} {cause}") from error
+
+def _connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
+    try:
+        db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA synchronous = FULL")  # "Saved" has to survive a power cut.
+        db.execute("PRAGMA secure_delete = ON")  # Expired questions must not linger in free pages.
+        db.execute("PRAGMA journal_size_limit = 16000000")
+    except BaseException as error:
+        db.close()
+        if isinstance(error, UnicodeDecodeError):  # SQLite's complaint quotes the ruined schema.
+            raise StoreError(f"{path} {DAMAGED}") from error
+        raise
+    return db
 
 
 def _savepoint(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
@@ -161,16 +183,3 @@ def _savepoint(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
     finally:
         if db.in_transaction:
             db.execute("RELEASE nested")
-
-
-def _enable_wal(db: sqlite3.Connection) -> None:
-    """This pragma ignores the busy timeout, and two processes may be creating the file at once."""
-    deadline = time.monotonic() + 10
-    while True:
-        try:
-            db.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)

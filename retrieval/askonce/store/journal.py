@@ -1,5 +1,6 @@
 """The record of changes: who made each, what it replaced, and which entries it touched."""
 
+import json
 import time
 from collections.abc import Mapping
 from sqlite3 import Connection
@@ -56,12 +57,15 @@ def revision(db: Connection, collection: str) -> tuple[int, int] | None:
 def former_questions(db: Connection, collection: str) -> dict[int, list[str]]:
     """The questions that each entry has had, as far back as the journal goes."""
     found: dict[int, list[str]] = {}
-    for entry_id, question in db.execute(
-        f"""SELECT DISTINCT entry_id, json_extract(before, '$.question') FROM changes JOIN changed_entries
-            ON change_id = id WHERE collection_id = {BY_NAME} AND before IS NOT NULL""",
+    for entry_id, before in db.execute(
+        f"""SELECT entry_id, before FROM changes JOIN changed_entries ON change_id = id
+            WHERE collection_id = {BY_NAME} AND before IS NOT NULL""",
         [collection],
     ):
-        found.setdefault(entry_id, []).append(question)
+        # SQLite's own JSON functions would refuse a NaN among the entry's extra keys.
+        question, questions = json.loads(before)["question"], found.setdefault(entry_id, [])
+        if question not in questions:
+            questions.append(question)
     return found
 
 
