@@ -3,10 +3,12 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import zlib
+from importlib.util import find_spec
 from pathlib import Path
 
 from askonce.errors import ModelError
@@ -34,15 +36,25 @@ def is_cached(model: str) -> bool:
 
 def load_encoder(model: str, progress: Progress = no_progress) -> OnnxEncoder:
     """`model` is a name on the Hugging Face Hub, or a folder in the sentence-transformers layout."""
+    if find_spec("onnxruntime") is None:
+        raise ModelError(
+            f"The model {model} needs onnxruntime, which is not installed. Run `pip install onnxruntime`, "
+            "or use a version of Python that it supports, or set `ranker: tfidf` to do without it."
+        )
     folder = cache_folder(model)
     try:
         return OnnxEncoder(folder, _identity(folder) or _build(model, folder, progress))
     except Exception as error:  # The hub client, the tokenizer and the runtime each raise kinds of their own.
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
+        source = "its files" if _is_local(model) else "its name, the connection to the hub (HF_ENDPOINT names a mirror)"
         raise ModelError(
-            f"The model {model} cannot be loaded: {cause}. Check the setting `model`, the connection to "
-            f"huggingface.co and the space in {folder.parent}, or set `ranker: tfidf` to do without it."
+            f"The model {model} cannot be loaded: {cause}. Check {source} and the room and rights in "
+            f"{folder.parent}, or set `ranker: tfidf` to do without it."
         ) from error
+
+
+def _is_local(model: str) -> bool:
+    return model.startswith((".", "~")) or Path(model).is_absolute() or Path(model).is_dir()
 
 
 def _checksums(folder: Path) -> dict[str, int]:
@@ -57,7 +69,10 @@ def _checksums(folder: Path) -> dict[str, int]:
 
 
 def _identity(folder: Path) -> str | None:
-    """None if the cache is missing or damaged. Damaged weights would load, and give wrong answers."""
+    """None if the cache is missing or damaged. Damaged weights would load, and give wrong answers.
+
+    Every start checks every byte, so a write that a power cut tore is found too, and none needs an fsync.
+    """
     try:
         manifest = (folder / "manifest.json").read_bytes()
         return hashlib.sha256(manifest).hexdigest()[:16] if json.loads(manifest) == _checksums(folder) else None
@@ -68,12 +83,14 @@ def _identity(folder: Path) -> str | None:
 def _build(model: str, folder: Path, progress: Progress) -> str:
     from filelock import FileLock
 
+    source = Path(model).expanduser()
+    if _is_local(model) and (absent := [file for file in _SOURCE_FILES if not (source / file).is_file()]):
+        raise ModelError(f"there is no {source / absent[0]}")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if identity := _identity(folder):  # Another process was first.
             return identity
-        source = Path(model).expanduser()
-        if not source.is_dir():
+        if not _is_local(model):
             source = _download(model, progress)
         draft = folder.with_name(f"{folder.name}.draft")
         shutil.rmtree(draft, ignore_errors=True)
@@ -82,20 +99,25 @@ def _build(model: str, folder: Path, progress: Progress) -> str:
             progress("Converting the model", 0, 1)
             # In a process of its own, so that the memory it takes is given back.
             command = [sys.executable, "-P", "-m", "askonce.semantic.convert", str(source), str(draft)]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            done = subprocess.run(command, capture_output=True, errors="replace", check=False)
             if done.returncode:
-                raise ModelError((done.stderr.strip().splitlines() or ["its conversion was killed"])[-1])
+                raise ModelError(
+                    (done.stderr.strip().splitlines() or ["its conversion was killed, perhaps for lack of memory"])[-1]
+                )
             (draft / "manifest.json").write_text(json.dumps(_checksums(draft)))
             shutil.rmtree(folder, ignore_errors=True)
             draft.rename(folder)
             progress("Converting the model", 1, 1)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-        return _identity(folder) or ""
+        if identity := _identity(folder):
+            return identity
+        raise ModelError("its files changed as soon as they were written")
 
 
 def _download(model: str, progress: Progress) -> Path:
-    from huggingface_hub import hf_hub_download
+    """The originals stay in the hub's own cache, so that a repair or a new FORMAT needs no network."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
     from tqdm import tqdm
 
     class Reporter(tqdm):  # type: ignore[type-arg]
@@ -107,8 +129,26 @@ def _download(model: str, progress: Progress) -> Path:
             if (self.total or 0) > 20_000_000:  # The weights; the other files take a moment.
                 progress("Downloading the model", int(self.n), int(self.total or 0))
 
-    folder = Path(hf_hub_download(model, _SOURCE_FILES[0], tqdm_class=Reporter)).parent
-    for file in _SOURCE_FILES[1:]:
-        # A snapshot's folder is named after its commit. Every file has to come from the same one.
-        hf_hub_download(model, file, revision=folder.name, tqdm_class=Reporter)
+    kept = {file: try_to_load_from_cache(model, file) for file in _SOURCE_FILES}
+    paths = {file: Path(path) for file, path in kept.items() if isinstance(path, str)}
+    damaged = {file for file, path in paths.items() if not _matches_its_name(path.resolve())}
+    if len(paths) == len(_SOURCE_FILES) and not damaged:
+        return paths[_SOURCE_FILES[0]].parent
+    # One attempt. Left to itself, the client retries a hub that cannot be reached for minutes.
+    get_hf_file_metadata(hf_hub_url(model, _SOURCE_FILES[0]))
+    commit = None
+    for file in _SOURCE_FILES:
+        path = hf_hub_download(model, file, revision=commit, force_download=file in damaged, tqdm_class=Reporter)
+        if commit is None:  # A snapshot's folder is named after its commit. Every file has to come from the same one.
+            folder = Path(path).parent
+            commit = folder.name
     return folder
+
+
+def _matches_its_name(blob: Path) -> bool:
+    """The hub names a large file after its SHA-256, and a small one after its id in git. It never checks them again."""
+    if not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", blob.name):  # A cache without links keeps no such names.
+        return True
+    digest = hashlib.sha256() if len(blob.name) == 64 else hashlib.sha1(b"blob %d\0" % blob.stat().st_size)
+    with blob.open("rb") as file:
+        return hashlib.file_digest(file, lambda: digest).hexdigest() == blob.name

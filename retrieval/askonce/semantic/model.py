@@ -102,7 +102,7 @@ class Model:
     def close(self) -> None:
         self._closed.set()
         self._work_waits.set()
-        if self._worker and self.status.state != "downloading":  # A download cannot be interrupted.
+        if self._worker and self.status.state in ("idle", "ready"):  # A download cannot be interrupted.
             self._worker.join(10)
 
     def _load(self) -> None:
@@ -115,7 +115,9 @@ class Model:
             self._views = load_views(self._settings, progress)
         except ModelError as error:
             logger.warning("Answering on words alone. %s", error)
-            if self.status.state != "failed":
+            if self.status.state == "failed":  # Another attempt's failure is no news, but its cause may be new.
+                self.status = ModelStatus("failed", str(error))
+            else:
                 self._report(ModelStatus("failed", str(error)))
         else:
             self._report(ModelStatus("ready"))
@@ -123,7 +125,10 @@ class Model:
     def _report(self, status: ModelStatus) -> None:
         self.status = status
         if self._on_status and not self._closed.is_set():
-            self._on_status(status)
+            try:
+                self._on_status(status)
+            except Exception:  # It would end the thread that keeps the vectors up to date.
+                logger.exception("on_status failed.")
 
     def _work(self) -> None:
         pause = _FIRST_RETRY
