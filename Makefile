@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The pinned versions are those of Python 3.11. A newer Python may have no builds of them, so it takes the latest.
+PINS = $(shell $(BIN)/python -c 'import sys; print("-c constraints.txt" * (sys.version_info < (3, 12)))')
 
-.PHONY: demo run test lint
+.PHONY: demo run test lint constraints
 
 demo: .venv/installed
 	@$(BIN)/askonce demo
@@ -17,13 +19,18 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+constraints:
+	{ echo '# The versions that the tests run with, on Python 3.11. Written by `make constraints`.'; \
+	  $(BIN)/pip list --format=freeze --exclude askonce --exclude pip --exclude setuptools; } > constraints.txt
+
 $(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("askonce needs Python 3.11 or later. Name one: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install -q --disable-pip-version-check -c constraints.txt -e .
+	$(BIN)/pip install -q --disable-pip-version-check $(PINS) -e .
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install -q --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install -q --disable-pip-version-check $(PINS) -e '.[dev]'
 	@touch $@ .venv/installed
