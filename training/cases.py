@@ -39,7 +39,7 @@ def public(folder: Path) -> Iterator[Case]:
         case = replace(case, history=_HISTORIES.get(path.name, ""))
         yield replace(case, weight=_WEIGHTS.get(family, 1.0))
         if family != "chatter":
-            yield from (_smaller(case, *shape) for shape in SHAPES)
+            yield from (_smaller(case, *shape, weight=0.04) for shape in SHAPES)
 
 
 def support(folder: Path) -> Iterator[Case]:
@@ -64,7 +64,7 @@ def support(folder: Path) -> Iterator[Case]:
                 lines = [(text, None) for text in chatter[side][:1000]]
                 yield replace(case, name=f"support-{language}-chatter", queries=lines, weight=2.0)
             else:
-                yield from (_smaller(case, size, 1) for size in (1, 3))
+                yield from (_smaller(case, size, 1, weight=0.1) for size in (1, 2, 3, 5, 8))
 
 
 def _support_queries(blocks: list[dict[str, list[str]]], asked: int, stored: int) -> list[tuple[str, str | None]]:
@@ -88,8 +88,8 @@ def _read_support() -> dict[str, list[dict[str, list[str]]]]:
     return faqs
 
 
-def _smaller(case: Case, size: int, phrasings: int) -> Case:
-    """Some of the entries. The messages for the others become unanswerable, and make up about half."""
+def _smaller(case: Case, size: int, phrasings: int, weight: float) -> Case:
+    """Some of the entries. The messages for the others become unanswerable, up to five for each answerable one."""
     chooser = random.Random(f"{case.name} {case.entries[0].question} {size} {phrasings}")
     entries = []
     for entry in chooser.sample(case.entries, min(size, len(case.entries))):
@@ -97,6 +97,6 @@ def _smaller(case: Case, size: int, phrasings: int) -> Case:
         entries.append(Entry(question, entry.answer, tuple(others)))
     answers = {entry.answer for entry in entries}
     shuffled = chooser.sample(case.queries, len(case.queries))
-    covered = [query for query in shuffled if query[1] in answers][:150]
-    uncovered = [(text, None) for text, answer in shuffled if answer not in answers][: max(len(covered), 30)]
-    return replace(case, entries=entries, queries=covered + uncovered, weight=0.05, reported=False)
+    covered = [query for query in shuffled if query[1] in answers][:100]
+    uncovered = [(text, None) for text, answer in shuffled if answer not in answers][: min(5 * len(covered) + 20, 300)]
+    return replace(case, entries=entries, queries=covered + uncovered, weight=weight, reported=False)

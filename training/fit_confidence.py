@@ -27,17 +27,17 @@ from askonce.text.tokeniser import Tokeniser
 TARGET = Path(__file__).parents[1] / "retrieval/askonce/ranking/calibration.json"
 
 _LEXICAL_ORDER = "distinct centre closest others_words missing_top"
-_LEXICAL_CHANCE = "bias share distinct phrasings alone length in_answer missing_top"
+_LEXICAL_CHANCE = "bias share distinct phrasings alone entries length missing_top unrelated"
 _LEXICAL_CHANCE += " other_kind*alone entries*alone extra_words*alone"
 # `alone` is 1 over the entry's number of phrasings. An entry with several is judged mostly by `distinct`.
 SIGNALS = {
     "hybrid": (
         "distinct centre closest tight translated in_answer answer_meaning",
-        "bias share distinct phrasings alone entries in_answer answer_meaning other_kind*alone crowd*alone"
-        " characters*alone meaning*alone entries*alone neighbour*alone extra_words*alone",
+        "bias share lead distinct phrasings alone entries few in_answer answer_meaning other_kind*alone"
+        " crowd*alone characters*alone meaning*alone entries*alone neighbour*alone extra_words*alone",
     ),
-    "lexical": (_LEXICAL_ORDER, _LEXICAL_CHANCE),
-    "learned": (_LEXICAL_ORDER, _LEXICAL_CHANCE),
+    "lexical": (_LEXICAL_ORDER, f"{_LEXICAL_CHANCE} few in_answer"),
+    "learned": (_LEXICAL_ORDER, _LEXICAL_CHANCE),  # The sets that have a history have no real answers.
 }
 
 
@@ -122,7 +122,7 @@ def fit(asked: Sequence[Asked], basis: str) -> Calibration:
     ordering = Calibration(fit_order(asked, order_names), {})
     rows = [row for row in asked if row.evidence]
     leaders = [leader(row, ordering) for row in rows]
-    signals = [ordering.with_lead(evidence, rivals) for evidence, rivals, _ in leaders]
+    signals = [ordering.with_share(evidence, rivals) for evidence, rivals, _ in leaders]
     options = np.array([[[0.0] * len(names), [value_of(name, found) for name in names]] for found in signals])
     present, right = np.ones((len(rows), 2), bool), np.array([int(is_right) for *_, is_right in leaders])
     weights = np.array([row.weight for row in rows])

@@ -6,26 +6,27 @@ from itertools import pairwise
 
 import numpy as np
 
-from askonce.lexical.weights import prior_of
 from askonce.semantic.encoder import Vectors, unit
-from askonce.text.tokeniser import Analysis, is_han
+from askonce.text.tokeniser import Analysis, function_terms, is_han
 
 WIDTH = 512
+_FUNCTION_WORD = 0.45
 
 
 def gram_vector(analysis: Analysis) -> Vectors:
     """Of length 1. Grams are hashed with a sign, so that collisions cancel out on average."""
     hashes: list[int] = []
     weights: list[float] = []
+    light = function_terms()
     for token in analysis.tokens:
         found = _hashes(token.word)
         hashes += found
-        weights += [prior_of(token.term)] * len(found)
+        weights += [_FUNCTION_WORD if token.term in light else 1.0] * len(found)
     for left, right in pairwise(analysis.tokens):
         hashes.append(
             zlib.crc32((left.word[-1] + right.word[0] if is_han(left.word) else left.term + right.term).encode())
         )
-        weights.append(1.0)
+        weights.append(_FUNCTION_WORD if left.term in light and right.term in light else 1.0)
     codes = np.array(hashes, np.intp)
     signed = np.where(codes & WIDTH, 1, -1) * np.array(weights)
     return unit(np.bincount(codes & (WIDTH - 1), signed, WIDTH).astype(np.float32))

@@ -37,7 +37,6 @@ class LexicalIndex:
         self._rows: Ints = np.empty(0, np.intp)
         self._counts: Floats = np.empty(0, np.float32)  # already weighted
         self._rarities: Floats = np.empty(0, np.float32)
-        self._unseen = 1.0  # the rarity of a term that no phrasing has
         self._norms: Floats = np.empty(0, np.float32)
         self._spread_out: dict[int, Floats] = {}
         self._summing = threading.Lock()
@@ -109,7 +108,6 @@ class LexicalIndex:
     def _weigh(self) -> None:
         frequencies = np.diff(self._starts)
         self._rarities = weights.by_rarity(frequencies, self.size, self._priors, self.weighting)
-        self._unseen = weights.unseen_rarity(self.size, self.weighting)
         squares = self._rarities.repeat(frequencies)
         squares *= self._counts
         squares *= squares
@@ -124,7 +122,7 @@ class LexicalIndex:
             weight = 1.0 if count == 1 else float(weights.by_count(np.array(count), self.weighting))
             column = self._columns.get(term)
             if column is None:
-                weight *= self._unseen * (weights.prior_of(term) if self.weighting == "tfidf" else 1)
+                weight *= weights.unseen_rarity(self.size, self.weighting, weights.prior_of(term))
             else:
                 weight *= self._rarities.item(column)
                 if size := self._starts.item(column + 1) - self._starts.item(column):

@@ -1,6 +1,7 @@
 """How much a term weighs, and how two weighted texts compare."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from askonce.text.tokeniser import function_terms
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 
-FUNCTION_WORD = 0.55  # the share of its weight that a function word keeps
+FUNCTION_WORD = 0.65  # the share of its weight that a function word keeps
+_PADDING = 24  # phrasings; any one function word is in a third of them
 
 
 def by_count(counts: Ints, weighting: Weighting) -> Floats:
@@ -27,15 +29,18 @@ def by_count(counts: Ints, weighting: Weighting) -> Floats:
 def by_rarity(frequencies: Ints, total: int, priors: Floats, weighting: Weighting) -> Floats:
     """The weight of a term that `frequencies` of `total` phrasings have.
 
-    Smoothing keeps it positive in an FAQ of one entry, and gives the most to a term that the FAQ has never seen.
+    A small FAQ cannot show which words are common, so it is padded with imagined phrasings of ordinary text.
+    That keeps every weight positive, and a term that the FAQ has never seen weighs the most.
     """
     if weighting != "tfidf":
         return np.ones(len(frequencies), np.float32)
-    return np.asarray(priors * (1 + np.log((1 + total) / (1 + frequencies))), np.float32)
+    padded = frequencies + np.where(priors < 1, _PADDING / 3, 1)
+    return np.asarray(priors * (1 + np.log((_PADDING + total) / padded)), np.float32)
 
 
-def unseen_rarity(total: int, weighting: Weighting) -> float:
-    return float(by_rarity(np.zeros(1, np.intp), total, np.ones(1), weighting)[0])
+@lru_cache(maxsize=4096)
+def unseen_rarity(total: int, weighting: Weighting, prior: float = 1.0) -> float:
+    return float(by_rarity(np.zeros(1, np.intp), total, np.array([prior]), weighting)[0])
 
 
 def prior_of(term: str) -> float:

@@ -22,7 +22,7 @@ ANSWER_FROM: Mapping[Strictness, float] = {"careful": 0.9, "balanced": 0.78, "ea
 SUGGEST_FROM: Mapping[Strictness, float] = {"careful": 0.25, "balanced": 0.15, "eager": 0.1}
 CEILING = 0.99  # Only a stored phrasing, word for word, gets more.
 
-_NO_RIVAL = 5.0  # The lead of a contender that has no rival, and the most that any lead counts.
+_WALKOVER = math.exp(-5)  # No lead counts for more than these odds.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +34,16 @@ class Calibration:
         return _dot(self.order, evidence)
 
     def confidence(self, evidence: Evidence, rivals: Sequence[Evidence]) -> float:
-        odds = _dot(self.chance, self.with_lead(evidence, rivals))
-        return CEILING / (1 + math.exp(-max(odds, -30)))
+        """Never more than its share among the rivals, so that two entries too close to call are only suggested."""
+        signals = self.with_share(evidence, rivals)
+        odds = _dot(self.chance, signals)
+        return CEILING * min(1 / (1 + math.exp(-max(odds, -30))), math.exp(signals["share"]))
 
-    def with_lead(self, evidence: Evidence, rivals: Sequence[Evidence]) -> dict[str, float]:
+    def with_share(self, evidence: Evidence, rivals: Sequence[Evidence]) -> dict[str, float]:
         own = self.score(evidence)
-        lead = -math.log(math.exp(-_NO_RIVAL) + sum(math.exp(self.score(rival) - own) for rival in rivals))
-        return {**evidence, "share": -math.log1p(math.exp(-lead)), "bias": 1.0}
+        against = sum(math.exp(self.score(rival) - own) for rival in rivals)
+        # Both are logarithms. `share` tells a close call from a clear one, and `lead` a clear one from a walkover.
+        return {**evidence, "share": -math.log1p(against), "lead": -math.log(against + _WALKOVER), "bias": 1.0}
 
 
 @cache

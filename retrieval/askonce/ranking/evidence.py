@@ -15,6 +15,7 @@ from askonce.text.tokeniser import function_terms
 
 CONTENDERS = 5
 _RIDGE = 0.5
+_CROWD, _SOMEWHAT = 10, 0.15
 _ANSWER_FOLLOWS = 0.55
 _FUNCTION_WORD = 0.5  # A missing function word counts for less again than its weight.
 
@@ -33,7 +34,7 @@ def weigh(
     pool: Pool,
     likeness: Likeness,
     fetch: Callable[[list[int]], Mapping[int, Entry]],
-    answer_terms: Callable[[str], frozenset[str]],
+    read_answer: Callable[[str], Wording],
 ) -> list[Contender]:
     entry_ids = list(dict.fromkeys(pool.entry_ids))
     members = np.equal.outer(pool.entry_ids, entry_ids)  # phrasing by entry
@@ -42,6 +43,9 @@ def weigh(
     centre = _centre(likeness.subject, members)
     leading = np.argsort(-(distinct + centre), kind="stable")[:CONTENDERS].tolist()
     entries = fetch([entry_ids[column] for column in leading])
+    # A small FAQ is taken to lack the phrasings that the message would be somewhat like.
+    nearest = np.sort(asked)[-_CROWD:]
+    crowd = float(nearest.sum() + (_CROWD - len(nearest)) * _SOMEWHAT * nearest[-1]) / _CROWD
     matcher = _Matcher(message, likeness.words)
 
     contenders = []
@@ -58,14 +62,15 @@ def weigh(
             "centre": float(centre[column]),
             "tight": float(np.sort(among[best, rows])[-2]) if len(rows) > 1 else 0.0,
             "neighbour": float(among[best, ~own].max(initial=0)),
-            "crowd": float(np.sort(asked)[-10:].sum() / 10),
+            "crowd": crowd,
             "alone": 1 / len(entry.wordings),
             "phrasings": math.log(min(len(entry.wordings), 64)),
             "length": math.log1p(len(message.analysis.tokens)),
-            "entries": math.log(min(likeness.words.total, 1000)),
+            "entries": math.log(10 + min(likeness.words.total, 1000)),
+            "few": likeness.words.total**-0.5,
             "translated": float(message.chinese != wordings[0].chinese),
             "other_kind": _other_kind(message, wordings),
-            **matcher.unmatched(wordings, answer_terms(entry.answer)),
+            **matcher.unmatched(wordings, read_answer(entry.answer)),
         }
         terms = likeness.words.shared_terms(message, best + 1)
         contenders.append(Contender(entry, pool.texts[best], wordings, evidence, terms))
@@ -112,7 +117,7 @@ class _Matcher:
         }
         self._known = words.known
 
-    def unmatched(self, wordings: Sequence[Wording], answer: frozenset[str]) -> dict[str, float]:
+    def unmatched(self, wordings: Sequence[Wording], answer: Wording) -> dict[str, float]:
         stored = frozenset().union(*(wording.counts for wording in wordings))
         extra = self._lacking(self._message, stored)
         # A word that only one of several phrasings has is not what the entry is about.
@@ -124,11 +129,10 @@ class _Matcher:
         same = self._message.chinese == wordings[0].chinese
         return {
             "extra_words": same * math.log1p(sum(extra.values())),
-            "extra_top": same * max(extra.values(), default=0),
-            "missing_words": same * math.log1p(sum(missing.values())),
             "missing_top": same * max(missing.values(), default=0),
             "others_words": same * math.log1p(sum(weight for term, weight in extra.items() if term in self._known)),
-            "in_answer": math.log1p(sum(weight for term, weight in extra.items() if term in answer)),
+            "unrelated": same * float(not (self._message.counts.keys() & stored) - function_terms()),
+            "in_answer": math.log1p(sum(weight for term, weight in extra.items() if term in answer.counts)),
         }
 
     def _lacking(self, wording: Wording, other: frozenset[str]) -> dict[str, float]:

@@ -19,7 +19,7 @@ class Judge:
     calibration: Calibration
     guard: Guard
     pairs: guarding.Pairs  # the collections' own opposites
-    answer_terms: Callable[[str], frozenset[str]]
+    read_answer: Callable[[str], Wording]
 
     def candidates(self, message: Wording, contenders: Sequence[Contender]) -> list[Candidate]:
         """Best first."""
@@ -52,7 +52,7 @@ class Judge:
 
     def _conflict(self, message: Wording, contender: Contender) -> Conflict | None:
         return guarding.opposition(self.guard, message, contender, self.pairs) or look_alikes.clash(
-            message, contender.wordings, self.answer_terms(contender.entry.answer)
+            message, contender.wordings, self.read_answer(contender.entry.answer)
         )
 
     def _confidence(self, contender: Contender, everyone: Sequence[Contender], opposed: Sequence[Contender]) -> float:
@@ -70,5 +70,5 @@ class Judge:
 
     def _are_counterparts(self, clear: Contender, opposed: Contender) -> bool:
         return guarding.are_counterparts(self.guard, clear, opposed, self.pairs) or bool(
-            look_alikes.clash(clear.wordings[0], opposed.wordings, frozenset())
+            look_alikes.clash(clear.wordings[0], opposed.wordings)
         )

@@ -16,7 +16,7 @@ from askonce.semantic.index import VectorIndex
 from askonce.semantic.views import Packed
 from askonce.settings import Settings
 
-_LEXICAL_SHARE = 0.3
+_LEXICAL_WEIGHT = 0.65  # against 1 for each view of the meaning
 _USAGE_SHARE = 0.6
 _BACKGROUND = 20  # Everyday text counts as this many phrasings in an FAQ's mean, so that a tiny FAQ has a sound one.
 
@@ -53,13 +53,15 @@ def compare(
 ) -> Likeness:
     words, characters = by_words(wordings, snapshots, settings), by_characters(wordings)
     signals = {"words": words.likeness[0], "characters": characters[0]}
-    subject = mixed = (words.likeness + characters) / 2
+    mixed: Floats = (words.likeness + characters) / 2
+    subject = mixed
     if vectors is not None:
         indexes = [snapshot.vectors for snapshot in snapshots if snapshot.vectors]
         subject, signals["meaning"] = by_meaning(vectors, indexes), cosines(vectors[0], vectors, indexes[0].spans)
         # Two languages share no words, so there the vectors stand alone.
         chinese = np.array([wording.chinese for wording in wordings])
-        mixed = subject + np.equal.outer(chinese, chinese) * _LEXICAL_SHARE * (mixed - subject)
+        share = _LEXICAL_WEIGHT / (_LEXICAL_WEIGHT + sum(bool(vectors[0, span].any()) for span in indexes[0].spans))
+        mixed = subject + np.equal.outer(chinese, chinese) * np.float32(share) * (mixed - subject)
     elif learned is not None:
         usage = by_usage(wordings, learned)
         signals["usage"] = usage[0]
@@ -100,7 +102,7 @@ def by_meaning(vectors: Packed, indexes: Sequence[VectorIndex]) -> Floats:
     counts = np.sum([index.counts for index in indexes], axis=0)
     likeness, shared = np.zeros((2, len(vectors), len(vectors)), np.float32)
     for span, count in zip(indexes[0].spans, counts, strict=True):
-        has = vectors[:, span].any(axis=1, keepdims=True)
+        has = np.asarray(vectors[:, span].any(axis=1, keepdims=True))
         if has[0]:
             centred = unit(vectors[:, span] - (sums[span] / (count + _BACKGROUND)).astype(np.float32)) * has
             likeness += centred @ centred.T

@@ -17,7 +17,7 @@ BY_VECTOR = 16
 BY_WORDS = 8
 BY_WORDS_ALONE = 24  # when there are no vectors
 LEADERS = 5  # entries whose other phrasings join the pool
-SIBLINGS = 6  # phrasings for each of them
+SIBLINGS = 8  # phrasings for each of them
 
 
 class _Place(NamedTuple):
@@ -55,7 +55,7 @@ def gather(
     overridden = {entry_ids[place] for place in _overridden(wordings)}
     places = [place for place in texts if entry_ids[place] not in overridden]
 
-    indexes = [snapshot.vectors for snapshot in snapshots]
+    indexes = [None if vector is None else snapshot.vectors for snapshot in snapshots]  # They may be filling.
     vectors = [index.vectors[place.row] for place in places if (index := indexes[place.collection])]
     return Pool(
         [entry_ids[place] for place in places],

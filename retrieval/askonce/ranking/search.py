@@ -22,13 +22,15 @@ from askonce.store import entries
 from askonce.store.database import Store
 from askonce.store.lessons import Taught, taught
 from askonce.store.vectors import ANSWERS
+from askonce.text.requests import is_small_talk
 from askonce.text.tokeniser import Tokeniser
 
 MAX_MESSAGE = 4_096  # characters read, which is all of any Telegram message
 
-_ANSWER_READ = 1_000  # characters
+_ANSWER_READ = 600  # characters
 _REWORDING = 0.6  # the likeness of characters from which a message is a rewording of a blocked text
 _WORTH_A_CLOSER_LOOK = 0.1
+_LEARNED_FROM = 20  # phrasings; with fewer, confidence from learned word vectors has not been measured
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +53,15 @@ class Search:
         self._store, self._tokeniser, self._settings, self._model = store, tokeniser, settings, model
         self._memory = Memory(settings)
         self._read = lru_cache(maxsize=4096)(self._wording)
-        self._answer_terms = lru_cache(maxsize=1024)(self._terms)
+        self._read_answer = lru_cache(maxsize=512)(lambda answer: self._wording(answer[:_ANSWER_READ]))
 
     def ask(self, text: str, collections: Sequence[str], strictness: Strictness, ranker: Ranker) -> Result:
         collections = list(dict.fromkeys(collections))
         message = self._wording(text[:MAX_MESSAGE])
         result = self._find(message, collections, ranker) if message.counts else Result("silent", ranker=ranker)
         self._model.save_computed()
-        suggested = SUGGEST_FROM[strictness]
+        # "Did you mean" is no reply to a greeting.
+        suggested = (ANSWER_FROM if is_small_talk(message.analysis.text) else SUGGEST_FROM)[strictness]
         candidates = tuple(replace(found, suggested=found.confidence >= suggested) for found in result.candidates)
         return replace(result, decision=decide(candidates, strictness), candidates=candidates)
 
@@ -71,13 +74,15 @@ class Search:
             if same := word_for_word.find(db, collections, message, blocked):
                 return Result("silent", tuple(same), ranker, tuple(message.counts), stages={"word for word": len(same)})
             snapshots = memory.snapshots(db, collections)
-            if not snapshots:
+            if not snapshots or _is_idle(message, snapshots):
                 return Result("silent", (), ranker, tuple(message.counts))
             if views := self._model.views() if ranker == "hybrid" else None:
                 snapshots = [memory.with_vectors(snapshot, views, self._model) for snapshot in snapshots]
             if all(views and snapshot.has_all_vectors for snapshot in snapshots):
                 return self._interpret(message, _Scope(db, snapshots, lessons, views, None))
-            return self._interpret(message, _Scope(db, snapshots, lessons, None, memory.word_vectors(db, collections)))
+            large = sum(snapshot.words.size for snapshot in snapshots) >= _LEARNED_FROM
+            learned = memory.word_vectors(db, collections) if large else None
+            return self._interpret(message, _Scope(db, snapshots, lessons, None, learned))
 
     def _interpret(self, typed: Wording, scope: _Scope) -> Result:
         message = self._reworded(typed, reading.without_greetings(typed.analysis.text))
@@ -111,11 +116,11 @@ class Search:
         if few.entry_ids:
             vectors = None if vector is None or few.vectors is None else np.vstack([vector, few.vectors])
             alike = likeness.compare([message, *few.wordings], scope.snapshots, self._settings, vectors, scope.learned)
-            contenders = evidence.weigh(message, few, alike, partial(entries.fetch, scope.db), self._answer_terms)
+            contenders = evidence.weigh(message, few, alike, partial(entries.fetch, scope.db), self._read_answer)
             if scope.views and vector is not None:
                 answers = self._model.vectors_of(ANSWERS, [found.entry.id for found in contenders], scope.views)
                 evidence.add_answers(contenders, likeness.cosines(vector, answers, scope.views.spans))
-            judge = Judge(calibration(scope.basis), self._guard, scope.taught.opposites, self._answer_terms)
+            judge = Judge(calibration(scope.basis), self._guard, scope.taught.opposites, self._read_answer)
             candidates = judge.candidates(message, contenders)
         stages = {
             "stored": sum(snapshot.words.size for snapshot in scope.snapshots),
@@ -143,5 +148,8 @@ class Search:
         changed = message if text == message.analysis.text else self._wording(text)
         return changed if changed.counts else message
 
-    def _terms(self, answer: str) -> frozenset[str]:
-        return frozenset(self._tokeniser.analyse(answer[:_ANSWER_READ]).terms)
+
+def _is_idle(message: Wording, snapshots: Sequence[Snapshot]) -> bool:
+    """Small talk, to an FAQ that has none of its words. It need not reach the encoder."""
+    shares = any(snapshot.words.frequency(term) for term in message.counts for snapshot in snapshots)
+    return not shares and is_small_talk(message.analysis.text)

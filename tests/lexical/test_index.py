@@ -1,0 +1,89 @@
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from askonce import SHARED, Entry, KnowledgeBase, Settings
+from askonce.lexical import index, weights
+from askonce.ranking.memory import Memory
+from askonce.text.tokeniser import function_terms
+
+A, B, C = np.array([(1, 0, 1, 1, 0, 0, 0, 0), (0, 0, 0, 0, 0, 1, 1, 1), (0, 2, 2, 1, 0, 1, 0, 1)])
+WORDS = ["the", "my", "how", "not", "card", "pay", "fee", "密码", "退款", *(f"w{chr(97 + n)}x" for n in range(26))]
+
+
+def text_of(vector):
+    return " ".join(f"w{chr(97 + place)}x" for place, count in enumerate(vector) for _ in range(count))
+
+
+@pytest.mark.parametrize(("a", "b", "cosine", "squared"), [(A, B, 0, 6), (A, C, 0.522, 8), (B, C, 0.348, 10)])
+def test_cosine_and_distance_of_count_vectors(tmp_path, a, b, cosine, squared):
+    dot, norm_a, norm_b = np.array(a @ b), np.linalg.norm(a), np.linalg.norm(b)
+    assert weights.similarity(dot, norm_a, norm_b, "cosine") == pytest.approx(cosine, abs=1e-3)
+    assert weights.distance(dot, norm_a, norm_b) == pytest.approx(math.sqrt(squared))
+    for metric, expected in (("cosine", cosine), ("euclidean", 1 - squared / (2 * a @ a))):
+        with KnowledgeBase(tmp_path / metric, Settings(ranker="tfidf", weighting="count", metric=metric)) as kb:
+            kb.add(text_of(b), "b")
+            found = [candidate.evidence["words"] for candidate in kb.ask(text_of(a)).candidates]
+        assert found == ([pytest.approx(max(expected, 0), abs=1e-3)] if cosine else [])
+
+
+def plain_scan(message, phrasings, weighting, metric):
+    """The formulas of docs/architecture.md, written out again with no index."""
+    frequencies = Counter(term for phrasing in phrasings for term in phrasing)
+
+    def weigh(counts):
+        if weighting != "tfidf":
+            return {term: count if weighting == "count" else 1 for term, count in counts.items()}
+        vector = {}
+        for term, count in counts.items():
+            prior, padding = (0.65, 8) if term in function_terms() else (1, 1)
+            rarity = 1 + math.log((len(phrasings) + 24) / (frequencies[term] + padding))
+            vector[term] = (1 + math.log(count)) * prior * rarity
+        return vector
+
+    asked, scores = weigh(message), {}
+    for row, stored in enumerate(map(weigh, phrasings)):
+        if asked.keys() & stored.keys():
+            terms = asked.keys() | stored.keys()
+            a, b = ([vector.get(term, 0) for term in terms] for vector in (asked, stored))
+            cosine = np.dot(a, b) / math.hypot(*a) / math.hypot(*b)
+            scores[row] = cosine if metric == "cosine" else 1 - math.dist(a, b) ** 2 / (2 * math.hypot(*a) ** 2)
+    return scores
+
+
+@pytest.mark.parametrize(
+    ("weighting", "metric"), [("tfidf", "cosine"), ("count", "cosine"), ("boolean", "cosine"), ("tfidf", "euclidean")]
+)
+def test_after_any_changes_the_index_scores_as_a_plain_scan_does(kb, monkeypatch, weighting, metric):
+    monkeypatch.setattr(index, "_SHORT", 2)  # So that postings are skipped even in a collection this small.
+    chooser, memory = random.Random(weighting + metric), Memory(Settings(weighting=weighting, metric=metric))
+
+    def text():
+        return " ".join(
+            chooser.choices(WORDS, [1 / rank for rank in range(1, len(WORDS) + 1)], k=chooser.randint(1, 7))
+        )
+
+    kb.put([Entry(text(), "answer", (text(), text())) for _ in range(12)])
+    for _ in range(50):
+        for _ in range(chooser.randint(1, 3)):
+            entry, action = chooser.choice(kb.entries()), chooser.choice(["add", "add", "edit", "remove", "undo"])
+            if action == "remove":
+                kb.remove(entry.id)
+            elif action == "undo" and len(kb.changes()) > 1:
+                kb.undo()
+            else:
+                kb.put([Entry(text(), "answer", (entry.question, text()), id=entry.id if action == "edit" else 0)])
+        with kb.store.read() as db:
+            (snapshot,) = memory.snapshots(db, [SHARED])
+            stored = db.execute("SELECT entry_id, text FROM phrasings ORDER BY id").fetchall()
+        assert snapshot.entry_ids.tolist() == [entry_id for entry_id, _ in stored]
+        phrasings = [Counter(kb.tokeniser.analyse(phrasing).terms) for _, phrasing in stored]
+        for limit in (1, 4, 1000):
+            message = Counter(kb.tokeniser.analyse(f"{text()} {chooser.choice(['unseen', 'please', ''])}").terms)
+            expected, found = plain_scan(message, phrasings, weighting, metric), snapshot.words.top(message, limit)
+            assert list(found.values()) == pytest.approx(sorted(expected.values(), reverse=True)[:limit], abs=1e-5)
+            assert found == pytest.approx({row: expected[row] for row in found}, abs=1e-5)
+            assert snapshot.words.count_sharing(message) == len(expected)

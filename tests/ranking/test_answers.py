@@ -1,0 +1,176 @@
+import pytest
+
+from askonce import AskonceError, Entry
+
+
+def sent(result):
+    return result.candidates[0].entry.question if result.decision == "answer" else None
+
+
+@pytest.mark.parametrize(
+    ("message", "question"),
+    [
+        ("cant remember my pasword", "How do I reset my password?"),
+        ("怎么把文件发给别人", "如何分享文件？"),
+        ("how do I turn off auto-renew?", "How do I turn off auto-renew?"),
+        ("how can i switch on auto renewal", "How do I turn on auto-renew?"),
+        ("what is error 404", "What does error 404 mean?"),
+        ("how to install on my iphone", "How do I install the app on iOS?"),
+        ("我的秘码忘了", "忘记密码怎么办？"),
+        ("請問會員要多少錢", "会员多少钱？"),
+        (
+            "Hi everyone! We moved to a new office last month and it has been a busy few weeks for all of us. "
+            "Where can I download my invoice? Thanks!",
+            "Where do I get an invoice?",
+        ),
+    ],
+)
+def test_a_rewording_is_answered(demo, message, question):
+    assert sent(demo.ask(message)) == question
+
+
+@pytest.mark.parametrize("ranker", ["hybrid", "tfidf"])
+@pytest.mark.parametrize(
+    "message", ["嘿嘿", "ok thx", "who won the match?", "今天中午吃什么", "", "？？？", "🙏" * 5000]
+)
+def test_talk_gets_silence(demo, message, ranker):
+    assert demo.ask(message, ranker=ranker).decision == "silent"
+
+
+def test_a_question_is_found_with_no_word_in_common_and_across_languages(hybrid_kb):
+    refund, _ = hybrid_kb.add("Can I get a refund?", "Yes."), hybrid_kb.add("Where is the office?", "In town.")
+    for message in ("money back please", "可以退款吗"):
+        assert hybrid_kb.ask(message).candidates[0].entry == refund
+        assert hybrid_kb.ask(message, ranker="tfidf").candidates == ()
+    assert hybrid_kb.ask("可以退款吗").candidates[0].suggested
+
+
+def test_the_answer_tells_apart_entries_whose_questions_do_not(hybrid_kb):
+    hybrid_kb.add("First step", "Download the installer and run it on your computer.")
+    second = hybrid_kb.add("Second step", "Plug in the printer and load some paper.")
+    assert hybrid_kb.ask("which step is about printing").candidates[0].entry == second
+    hybrid_kb.edit(second.id, answer="Download the installer, then run it on your computer.")
+    first = hybrid_kb.edit(second.id - 1, answer="Plug in the printer and load the paper.")
+    assert hybrid_kb.ask("which step is about printing").candidates[0].entry == first
+
+
+def test_one_entry_answers_its_own_question_and_no_other_of_that_form(either_kb):
+    either_kb.add("How do I reset my password?", "Open Settings.")
+    either_kb.add("怎么申请退款？", "联系客服。", collection="zh")
+    for message in ("how can I reset my password", "reset password", "如何申请退款"):
+        assert sent(either_kb.ask(message, collections=["shared" if message.isascii() else "zh"])), message
+    for message in (
+        "How do I change my email?",
+        "How do I get a refund?",
+        "How do I do it?",
+        "怎么开发票？",
+        "怎么申请发票",
+    ):
+        assert not sent(either_kb.ask(message, collections=["shared" if message.isascii() else "zh"])), message
+
+
+def test_unseen_words_lower_the_confidence(kb):
+    kb.add("How do I reset my password?", "Open Settings.")
+    assert kb.ask("reset password").confidence > kb.ask("reset password router firmware").confidence > 0
+
+
+def test_a_stored_phrasing_is_answered_however_close_its_neighbours_are(either_kb):
+    questions = ["price of plan A", "price of plan B", "price of plan", "is a < b", "is a > b"]
+    either_kb.put([Entry(question, question) for question in questions])
+    assert [sent(either_kb.ask(question.upper(), strictness="careful")) for question in questions] == questions
+
+
+def test_two_entries_too_close_to_call_are_suggested(either_kb):
+    either_kb.add("How do I export my notes to PDF?", "One.")
+    either_kb.add("How do I export my notes to CSV?", "Two.")
+    result = either_kb.ask("How do I export my notes?")
+    assert result.decision == "suggest"
+    assert [candidate.suggested for candidate in result.candidates] == [True, True]
+    assert sum(candidate.confidence for candidate in result.candidates) <= 1
+
+
+def test_entries_with_one_answer_are_not_rivals(either_kb):
+    either_kb.add("How do I reset my password?", "Open Settings.")
+    either_kb.add("How can I reset my password?", "Open Settings.")
+    assert sent(either_kb.ask("how to reset my password"))
+
+
+@pytest.mark.parametrize(
+    ("stored", "message", "words"),
+    [
+        ("What does error 403 mean?", "what does error 404 mean", ("404", "403")),
+        ("ERR_403 是什么意思", "err_404是什么意思", ("err_404", "err_403")),
+        ("Is v2.1 still supported?", "is v2.2 still supported", ("v2.2", "v2.1")),
+        ("How do I install the app on Android?", "how do I install the app on iOS", ("ios", "android")),
+        ("安卓怎么下载客户端", "iPhone怎么下载客户端", ("iphone", "安卓")),
+        ("可以用微信付款吗", "可以用支付宝付款吗", ("支付宝", "微信")),
+    ],
+)
+def test_a_look_alike_is_never_sent(either_kb, stored, message, words):
+    either_kb.add(stored, "See the guide.")
+    result = either_kb.ask(message, strictness="eager")
+    assert result.decision != "answer"
+    assert (result.candidates[0].conflict.asked, result.candidates[0].conflict.stored) == words
+
+
+@pytest.mark.parametrize(
+    ("stored", "answer", "message"),
+    [
+        ("How do I install the app on iOS?", "Use the store.", "how do I install the app on my iphone"),
+        ("Can I pay with PayPal?", "Yes, and with Alipay.", "can I pay with alipay"),
+        ("What does error 403 mean?", "No access.", "what does error 403 mean on windows 11"),
+    ],
+)
+def test_another_name_for_the_same_thing_is_no_conflict(either_kb, stored, answer, message):
+    either_kb.add(stored, answer)
+    assert either_kb.ask(message).candidates[0].conflict is None
+
+
+def test_strictness_moves_the_decision_and_not_the_confidence(demo):
+    messages = ["refund for my second account", "share a folder", "sync", "storage price", "delete a file", "email"]
+    counts = []
+    for strictness in ("careful", "balanced", "eager"):
+        results = [demo.ask(message, strictness=strictness) for message in messages]
+        assert [result.confidence for result in results] == [demo.ask(message).confidence for message in messages]
+        counts.append(sum(result.decision == "answer" for result in results))
+    assert counts[0] <= counts[1] <= counts[2] and counts[0] < counts[2]
+    with pytest.raises(AskonceError, match="careful, balanced, eager"):
+        demo.ask("hello", strictness="strict")
+
+
+def test_each_change_counts_from_the_next_question(either_kb):
+    other = either_kb.add("营业时间是几点", "九点。")
+    entry = either_kb.add("如何导出账单", "点导出。")
+    assert sent(either_kb.ask("请问如何导出账单")) == entry.question
+    either_kb.edit(other.id, add_phrasings=["when are you open"])
+    assert sent(either_kb.ask("when are you open please")) == other.question
+    either_kb.remove(entry.id)
+    assert not sent(either_kb.ask("请问如何导出账单"))
+    either_kb.undo()
+    assert sent(either_kb.ask("请问如何导出账单")) == entry.question
+
+
+def test_a_groups_entry_takes_the_place_of_the_shared_one_and_stays_in_its_group(either_kb):
+    shared = either_kb.add("How do I reset my password?", "Shared.")
+    own = either_kb.add("How do I reset my password?", "Ours.", collection="-1")
+    for message in ("how do i reset my password", "how can I reset my password"):
+        for group, expected in (("-1", own), ("-2", shared)):
+            result = either_kb.ask(message, collections=[group, "shared"])
+            assert (result.decision, [candidate.entry for candidate in result.candidates]) == ("answer", [expected])
+
+
+def test_a_block_covers_rewordings_of_its_text_and_not_the_entrys_own_question(either_kb):
+    entry = either_kb.add("How do I reset my password?", "Open Settings.")
+    either_kb.lessons.block("how do I reset my wifi password", entry.id, collection="-1")
+    for message in ("How do I reset my WiFi password?", "how can i reset the wifi password"):
+        assert either_kb.ask(message, collections=["-1", "shared"]).candidates == ()
+        assert either_kb.ask(message, collections=["-2", "shared"]).candidates
+    assert sent(either_kb.ask("how can I reset my password", collections=["-1", "shared"]))
+
+
+def test_a_groups_synonym_is_read_as_the_faqs_word(either_kb):
+    either_kb.add("vpn怎么续费", "在用户中心。")
+    either_kb.lessons.add_pair("synonym", "梯子", "vpn", collection="-1")
+    result = either_kb.ask("梯子怎么续费", collections=["-1", "shared"])
+    assert (result.decision, result.repairs) == ("answer", {"梯子": "vpn"})
+    assert either_kb.ask("梯子怎么续费").repairs == {}

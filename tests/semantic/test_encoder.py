@@ -1,0 +1,82 @@
+import json
+
+import numpy as np
+import onnx  # noqa: F401  (teaches numpy bfloat16)
+import pytest
+from huggingface_hub import hf_hub_download
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from askonce import Settings
+from askonce.semantic.cache import load_encoder
+from askonce.semantic.index import VectorIndex
+
+TEXTS = ["how do i reset my password?", "请问vpn怎么连", "err_403 на сервере 🙏", "a"]
+
+
+def reference(model, texts):
+    """The published checkpoint and tokenizer, run in plain numpy at full precision."""
+    config, pooling = (
+        json.loads(open(hf_hub_download(model, name), "rb").read())  # noqa: PTH123, SIM115
+        for name in ("config.json", "1_Pooling/config.json")
+    )
+    tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
+    tokenizer.padding = None
+    tokenizer = tokenizer.compile()
+    with safe_open(hf_hub_download(model, "model.safetensors"), "numpy") as file:
+        table = file.get_tensor("embeddings.word_embeddings.weight")
+        w = {key: file.get_tensor(key).astype(np.float32) for key in file.keys() if "word_emb" not in key}  # noqa: SIM118
+
+    def linear(x, name):
+        return x @ w[f"{name}.weight"].T + w[f"{name}.bias"]
+
+    def norm(x, name):
+        x = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + config["layer_norm_eps"])
+        return x * w[f"{name}.LayerNorm.weight"] + w[f"{name}.LayerNorm.bias"]
+
+    for text in texts:
+        ids = tokenizer.encode(text).ids
+        positions = np.arange(len(ids)) + (0 if config["model_type"] == "bert" else 2)
+        x = table[ids].astype(np.float32) + w["embeddings.position_embeddings.weight"][positions]
+        x = norm(x + w["embeddings.token_type_embeddings.weight"][0], "embeddings")
+        for name in (f"encoder.layer.{layer}" for layer in range(config["num_hidden_layers"])):
+            q, k, v = (
+                linear(x, f"{name}.attention.self.{part}").reshape(len(ids), config["num_attention_heads"], -1)
+                for part in ("query", "key", "value")
+            )
+            scores = np.einsum("ihd,jhd->hij", q, k) / np.sqrt(q.shape[-1])
+            scores = np.exp(scores - scores.max(-1, keepdims=True))
+            mixed = np.einsum("hij,jhd->ihd", scores / scores.sum(-1, keepdims=True), v).reshape(x.shape)
+            x = norm(x + linear(mixed, f"{name}.attention.output.dense"), f"{name}.attention.output")
+            inner = linear(x, f"{name}.intermediate.dense")
+            inner *= (1 + np.tanh(0.79788 * (inner + 0.044715 * inner**3))) / 2
+            x = norm(x + linear(inner, f"{name}.output.dense"), f"{name}.output")
+        vector = x[0] if pooling["pooling_mode_cls_token"] else x.mean(0)
+        yield vector / np.linalg.norm(vector)
+
+
+@pytest.mark.parametrize("model", [Settings().model, Settings().english_model])
+def test_a_converted_model_agrees_with_its_checkpoint(model):
+    cosines = np.vecdot(load_encoder(model).encode(TEXTS), np.array(list(reference(model, TEXTS))))
+    assert cosines.min() > 0.995
+
+
+def test_a_vector_does_not_depend_on_its_batch(views):
+    texts = [*TEXTS, "how do i reset my username?", "word " * 3000, "字" * 4000, ""]
+    alone = np.vstack([views.encode([text]) for text in texts])
+    assert np.abs(views.encode(texts).astype(int) - alone).max() <= 1
+
+
+def test_only_latin_text_has_the_english_view(views):
+    assert views.encode(TEXTS)[:, views.spans[1]].any(axis=1).tolist() == [True, False, False, True]
+
+
+def test_the_shortlist_of_a_large_index_keeps_the_nearest():
+    random = np.random.default_rng(0)
+    vectors = random.normal(0, 20, (5000, 384)).astype(np.int8)
+    kept = random.random(5000) < 0.9
+    index = VectorIndex.of(vectors[:3000], (slice(0, 384),)).extended(vectors[3000:]).keeping(kept)
+    assert (index.sums == vectors[kept].sum(axis=0)).all()
+    for row in range(0, len(index), 200):
+        asked = (vectors[kept][row] * 0.6 + random.normal(0, 20, 384)).clip(-127, 127).astype(np.int8)
+        assert index.nearest(asked, 3)[0][0] == row
