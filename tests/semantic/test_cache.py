@@ -46,6 +46,17 @@ def test_a_damaged_cache_is_noticed_and_built_again(tiny_model):
     assert np.array_equal(repaired.encode(["refund"]), vectors)
 
 
+def test_the_runtime_keeps_no_telemetry(kb, askonce, tiny_model, tmp_path, monkeypatch):
+    for name in ("ORT_DISABLE_TELEMETRY", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    (home := tmp_path / "home").mkdir()
+    (tmp_path / "config.yaml").write_text(f"model: {tiny_model}\nenglish_model: null\n")
+    kb.add("How do I get a refund?", "Yes")
+    askonce("ask", "refund please", env={"HOME": str(home), "XDG_CACHE_HOME": str(home)})
+    assert is_cached(str(tiny_model))
+    assert list(home.iterdir()) == []
+
+
 def test_a_model_that_cannot_be_converted_leaves_nothing(tiny_model, tmp_path):
     (tiny_model / "config.json").write_text('{"model_type": "gpt2"}')
     with pytest.raises(ModelError, match="its architecture is gpt2"):

@@ -41,6 +41,8 @@ def load_encoder(model: str, progress: Progress = no_progress) -> OnnxEncoder:
             f"The model {model} needs onnxruntime, which is not installed. Run `pip install onnxruntime`, "
             "or use a version of Python that it supports, or set `ranker: tfidf` to do without it."
         )
+    # Unless this is set before it loads, onnxruntime stores an id for the machine and reports its use to Microsoft.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     folder = cache_folder(model)
     try:
         return OnnxEncoder(folder, _identity(folder) or _build(model, folder, progress))
