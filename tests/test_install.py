@@ -49,7 +49,7 @@ def test_every_import_is_declared_and_every_dependency_is_imported():
     modules -= {*sys.stdlib_module_names, *(package.name for package in PACKAGES)}
     providers = packages_distributions()
     imported = {canonicalize_name(providers.get(module, [module])[0]) for module in modules}
-    for_other_libraries = {"protobuf", "sniffio"}
+    for_other_libraries = {"protobuf", "pystemmer", "sniffio"}
     assert imported | for_other_libraries == {requirement.name for requirement in DECLARED}
 
 

@@ -2,26 +2,29 @@
 
 import hashlib
 import json
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import NamedTuple
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Any, NamedTuple
 
 import regex
-import Stemmer
+import snowballstemmer
 
 from askonce.text import function_words
-from askonce.text.normalise import HAN, normalise
+from askonce.text.normalise import HAN, HAN_RANGES, normalise
 from askonce.text.segmenter import segment
 
 # Raise this whenever the same text would give other terms: stored postings are then rebuilt.
 VERSION = 1
 
-_LETTER = r"[[\p{L}\p{N}\p{M}]--\p{Han}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{HAN_RANGES}]]"
 # A dot joins only beside a digit (v2.1): people leave out the space after a full stop.
 _WORD = rf"{_LETTER}+(?:(?:['_]|\.(?=\d)|(?<=\d)\.(?=x\b)){_LETTER}+)*(?:(?<=[a-z])(?:\+\+?|#)(?!{_LETTER}))?"
-_PIECES = regex.compile(r"\p{L}+|\d+(?:\.\d+)*")
+_PIECES = re.compile(r"[a-z]+|\d+(?:\.\d+)*")
 
 _NEGATED = [
     "do",
@@ -81,8 +84,14 @@ _stemmer_lock = threading.Lock()  # A stemmer keeps state between calls.
 
 
 @cache
-def _stemmer() -> Stemmer.Stemmer:
-    return Stemmer.Stemmer("english", 0)
+def _stemmer() -> Any:
+    """PyStemmer's compiled one where that is installed, and the same algorithm in Python elsewhere."""
+    return snowballstemmer.stemmer("english")
+
+
+@cache
+def _stemmer_version() -> str:
+    return version("pystemmer" if find_spec("Stemmer") else "snowballstemmer")
 
 
 @lru_cache(maxsize=50_000)
@@ -107,10 +116,10 @@ class Tokeniser:
         self.han_words = tuple(word for word in custom if is_han(word))
         phrases = [word for word in custom if not is_han(word) and not regex.fullmatch(_WORD, word, regex.V1)]
         alternatives = "|".join(map(whole_phrase, sorted(phrases, key=len, reverse=True))) or "(?!)"
-        han = rf"(?:(?!{alternatives})\p{{Han}})+" if phrases else HAN.pattern
+        han = rf"(?:(?!{alternatives})[{HAN_RANGES}])+" if phrases else HAN.pattern
         self._pattern = regex.compile(f"({alternatives})|({han})|{_WORD}|\\p{{Sc}}", regex.V1)
         self._synonyms = {stem(word): group[0] for group in groups for word in group[1:]}
-        recipe = json.dumps([VERSION, Stemmer.version(), custom, groups])
+        recipe = json.dumps([VERSION, _stemmer_version(), custom, groups])
         self.signature = hashlib.sha256(recipe.encode()).hexdigest()[:16]
 
     def analyse(self, text: str) -> Analysis:
@@ -118,7 +127,7 @@ class Tokeniser:
         return Analysis(text, tuple(self._tokens(text)))
 
     def _tokens(self, text: str) -> Iterator[Token]:
-        for match in self._pattern.finditer(text):
+        for match in self._pattern.finditer(text, concurrent=False):
             start, end = match.span()
             if match[2]:
                 for word in segment(match[2], self.han_words):
