@@ -49,9 +49,8 @@ def recent(db: Connection, collection: str, limit: int) -> dict[int, Change]:
 
 def revision(db: Connection, collection: str) -> tuple[int, int] | None:
     """Differs after any change to the entries that go by this name, a merge or a rename included."""
-    found: tuple[int, int] | None
-    found = db.execute("SELECT id, revision FROM collections WHERE name = ?", [collection]).fetchone()
-    return found
+    row = db.execute("SELECT id, revision FROM collections WHERE name = ?", [collection]).fetchone()
+    return (row[0], row[1]) if row else None
 
 
 def former_questions(db: Connection, collection: str) -> dict[int, list[str]]:
