@@ -110,11 +110,12 @@ def command_line(bench: Bench) -> None:
     for size in SIZES:
         path, texts = bench.database(size), bench.messages(size)
         english, chinese = (next(text for text in texts if text.isascii() == wanted) for wanted in (True, False))
+        batch = run(ASKONCE, "--db", path, "ask", "--batch", "-", text="\n".join(texts))
         print(
             f"  {size:>9,} phrasings: ask in English {seconds('--db', path, 'ask', english):.2f},",
             f"in Chinese {seconds('--db', path, 'ask', chinese):.2f},",
             f"with tfidf {seconds('--db', path, 'ask', '--ranker', 'tfidf', english):.2f};",
-            f"600 messages in a batch {run(ASKONCE, '--db', path, 'ask', '--batch', '-', text=chr(10).join(texts)).seconds:.1f}",
+            f"600 messages in a batch {batch.seconds:.1f}",
         )
     for model in (USUAL_MODEL, Settings().model):
         _, done = run_peer(bench.peers, "vectors", model=model, texts=["hello"])

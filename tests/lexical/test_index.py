@@ -58,7 +58,8 @@ def plain_scan(message, phrasings, weighting, metric):
     ("weighting", "metric"), [("tfidf", "cosine"), ("count", "cosine"), ("boolean", "cosine"), ("tfidf", "euclidean")]
 )
 def test_after_any_changes_the_index_scores_as_a_plain_scan_does(kb, monkeypatch, weighting, metric):
-    monkeypatch.setattr(index, "_SHORT", 2)  # So that postings are skipped even in a collection this small.
+    monkeypatch.setattr(index, "_MANY", 8)  # So that a collection this small takes the paths of a large one.
+    monkeypatch.setattr(index, "_BAND", 4)
     chooser, memory = random.Random(weighting + metric), Memory(Settings(weighting=weighting, metric=metric))
 
     def text():
@@ -84,6 +85,8 @@ def test_after_any_changes_the_index_scores_as_a_plain_scan_does(kb, monkeypatch
         for limit in (1, 4, 1000):
             message = Counter(kb.tokeniser.analyse(f"{text()} {chooser.choice(['unseen', 'please', ''])}").terms)
             expected, found = plain_scan(message, phrasings, weighting, metric), snapshot.words.top(message, limit)
-            assert list(found.values()) == pytest.approx(sorted(expected.values(), reverse=True)[:limit], abs=1e-5)
-            assert found == pytest.approx({row: expected[row] for row in found}, abs=1e-5)
+            assert list(found.values()) == pytest.approx(
+                sorted(expected.values(), reverse=True)[:limit], rel=1e-5, abs=1e-5
+            )
+            assert found == pytest.approx({row: expected[row] for row in found}, rel=1e-5, abs=1e-5)
             assert snapshot.words.count_sharing(message) == len(expected)

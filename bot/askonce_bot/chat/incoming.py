@@ -96,7 +96,7 @@ def language_for(place: Place, user: User | None, text: str, *, question: bool =
     if place.language != AUTO:
         return catalogue(place.language)
     app = supported(user.language_code) if user else None
-    chinese = HAN.search(text, concurrent=False) and not re.search(_KANA, text)
+    chinese = HAN.search(text) and not re.search(_KANA, text)
     if chinese and (question or not app):
         return catalogue(_CHINESE)
     if question and app == _CHINESE and len(text.split()) > 2:  # A word or two, such as "vpn", says nothing.

@@ -1,10 +1,9 @@
 """One collection's postings in memory, and the exact search for the phrasings closest to a message."""
 
 import math
-import threading
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +13,9 @@ from askonce.lexical.weights import Floats, Ints
 from askonce.settings import Metric, Weighting
 from askonce.store.postings import Postings
 
-_LONG = 24  # A term in more than one phrasing in this many has long postings, which a search tries to skip.
-_SHORT = 500  # Postings up to this length cost less to read than to skip.
-_LIKELY_FLOOR = 0.45  # A first guess at the lowest cosine that will be returned. It affects only the speed.
-
-
-class _Term(NamedTuple):
-    weight: float  # in the message
-    column: int
-    size: int
+_COMMON = 16  # A term in more than one phrasing in this many is quicker to add to every row than posting by posting.
+_MANY = 500  # postings; fewer are not worth an array of their own
+_BAND = 64  # The top of the scores is found among the maxima of groups of this many.
 
 
 class LexicalIndex:
@@ -38,8 +31,8 @@ class LexicalIndex:
         self._counts: Floats = np.empty(0, np.float32)  # already weighted
         self._rarities: Floats = np.empty(0, np.float32)
         self._norms: Floats = np.empty(0, np.float32)
-        self._spread_out: dict[int, Floats] = {}
-        self._summing = threading.Lock()
+        self._impacts: Floats = np.empty(0, np.float32)  # what a posting adds for a message that has its term once
+        self._spread: dict[int, Floats] = {}
 
     def updated(self, kept: NDArray[np.bool_], added_ids: Ints, added: Postings) -> Self:
         """Keeps the marked rows, in order, and appends a row for each of `added_ids`, which are sorted."""
@@ -76,7 +69,7 @@ class LexicalIndex:
 
     def rows_with(self, term: str) -> Ints:
         column = self._columns.get(term)
-        return self._rows[:0] if column is None else self._postings(column)[0]
+        return self._rows[:0] if column is None else self._rows[self._starts[column] : self._starts[column + 1]]
 
     def count_sharing(self, terms: Iterable[str]) -> int:
         """How many phrasings pass the filter."""
@@ -91,93 +84,68 @@ class LexicalIndex:
         return [term for term, size in zip(self._columns, present, strict=True) if size]
 
     def top(self, counts: Mapping[str, int], limit: int) -> dict[int, float]:
-        """The closest of the rows that share a term with the message, best first, each with its similarity.
+        """The closest of the rows that share a term with the message, best first, each with its similarity."""
+        sums, norm = self._accumulate(counts)
+        if self.metric == "cosine":
+            rows = _near_the_top(sums, limit)
+            scores = sums.take(rows) / norm
+        else:
+            rows = sums.nonzero()[0]
+            norms = self._norms.take(rows)
+            scores = weights.similarity(sums.take(rows) * norms, norm, norms, self.metric)
+        order = (-scores).argsort(kind="stable")[:limit]
+        return dict(zip(rows.take(order).tolist(), scores.take(order).tolist(), strict=True))
 
-        A row with none but the skipped terms has a cosine of at most the norm of those terms in the message.
-        So once `limit` rows lie above that bound, the skipped postings cannot change the result.
-        """
-        terms, norm = self._weigh_message(counts)
-        floor = _LIKELY_FLOOR if self.metric == "cosine" else 0.0
-        while True:
-            read, skipped, bound = self._split(terms, floor * norm)
-            found = self._best(read, skipped, norm, limit) if read else {}
-            floor = min(found.values()) if len(found) == limit else 0.0
-            if not skipped or bound <= floor * norm:
-                return found
+    def _accumulate(self, counts: Mapping[str, int]) -> tuple[Floats, float]:
+        """For each row, its dot product with the message over its own norm; and the message's norm."""
+        sums, squares = np.zeros(self._padded_size, np.float32), 0.0
+        common = max(self.size // _COMMON, _MANY)
+        for term, count in counts.items():
+            repeats = 1.0 if count == 1 else weights.of_count(count, self.weighting)
+            column = self._columns.get(term)
+            if column is None:
+                squares += (repeats * weights.unseen_rarity(self.size, self.weighting, weights.prior_of(term))) ** 2
+                continue
+            squares += (repeats * self._rarities.item(column)) ** 2
+            start, end = self._starts.item(column), self._starts.item(column + 1)
+            impacts = self._for_every_row(column) if end - start > common else self._impacts[start:end]
+            if count > 1:
+                impacts = impacts * repeats
+            if end - start > common:
+                sums += impacts
+            else:
+                np.add.at(sums, self._rows[start:end], impacts)
+        return sums, math.sqrt(squares)
+
+    def _for_every_row(self, column: int) -> Floats:
+        if column not in self._spread:
+            span = slice(self._starts[column], self._starts[column + 1])
+            impacts = np.zeros(self._padded_size, np.float32)
+            impacts[self._rows[span]] = self._impacts[span]
+            self._spread[column] = impacts
+        return self._spread[column]
+
+    @property
+    def _padded_size(self) -> int:
+        return self.size + -self.size % _BAND
 
     def _weigh(self) -> None:
         frequencies = np.diff(self._starts)
         self._rarities = weights.by_rarity(frequencies, self.size, self._priors, self.weighting)
-        squares = self._rarities.repeat(frequencies)
-        squares *= self._counts
-        squares *= squares
+        self._impacts = np.square(self._rarities).repeat(frequencies)
+        self._impacts *= self._counts
         self._norms = np.zeros(self.size, np.float32)
-        np.add.at(self._norms, self._rows, squares)
+        np.add.at(self._norms, self._rows, self._impacts * self._counts)
         np.sqrt(self._norms, out=self._norms)
+        self._impacts /= self._norms.take(self._rows)
 
-    def _weigh_message(self, counts: Mapping[str, int]) -> tuple[list[_Term], float]:
-        """The terms that have postings, and the norm of all the terms."""
-        terms, squares = [], 0.0
-        for term, count in counts.items():
-            weight = 1.0 if count == 1 else float(weights.by_count(np.array(count), self.weighting))
-            column = self._columns.get(term)
-            if column is None:
-                weight *= weights.unseen_rarity(self.size, self.weighting, weights.prior_of(term))
-            else:
-                weight *= self._rarities.item(column)
-                if size := self._starts.item(column + 1) - self._starts.item(column):
-                    terms.append(_Term(weight, column, size))
-            squares += weight * weight
-        return terms, math.sqrt(squares)
 
-    def _split(self, terms: list[_Term], allowed: float) -> tuple[list[_Term], list[_Term], float]:
-        """The terms to read, the terms to skip, and the norm of the skipped ones, which stays within `allowed`."""
-        read, skipped, squares = [], [], 0.0
-        long = max(_SHORT, self.size // _LONG)
-        for term in sorted(terms):
-            if term.size > long and math.sqrt(squares + term.weight**2) <= allowed:
-                skipped.append(term)
-                squares += term.weight**2
-            else:
-                read.append(term)
-        return read, skipped, math.sqrt(squares)
-
-    def _best(self, read: list[_Term], skipped: list[_Term], norm: float, limit: int) -> dict[int, float]:
-        postings = [self._postings(term.column) for term in read]
-        rows = np.concatenate([rows for rows, _ in postings])
-        dots = np.concatenate([counts * self._gain(term) for (_, counts), term in zip(postings, read, strict=True)])
-        if len(read) > 1:
-            with self._summing:
-                self._sums[rows] = 0
-                np.add.at(self._sums, rows, dots)
-                dots = self._sums.take(rows)
-        for term in skipped:
-            dots += self._counts_by_row(term.column).take(rows) * self._gain(term)
-        scores = weights.similarity(dots, norm, self._norms.take(rows), self.metric)
-        enough = limit * len(read)  # A row is listed once for each of its terms.
-        if len(rows) > enough:
-            chosen = scores.argpartition(-enough)[-enough:]
-            rows, scores = rows.take(chosen), scores.take(chosen)
-        order = np.lexsort((rows, -scores))
-        best = dict(zip(rows.take(order).tolist(), scores.take(order).tolist(), strict=True))
-        return dict(list(best.items())[:limit])
-
-    def _gain(self, term: _Term) -> float:
-        return term.weight * float(self._rarities.item(term.column))
-
-    def _postings(self, column: int) -> tuple[Ints, Floats]:
-        start, end = self._starts.item(column), self._starts.item(column + 1)
-        return self._rows[start:end], self._counts[start:end]
-
-    def _counts_by_row(self, column: int) -> Floats:
-        """A skipped term's count in every row, so that it can be looked up for the rows that other terms found."""
-        if column not in self._spread_out:
-            rows, counts = self._postings(column)
-            spread = np.zeros(self.size, np.float32)
-            spread[rows] = counts
-            self._spread_out[column] = spread
-        return self._spread_out[column]
-
-    @cached_property
-    def _sums(self) -> Floats:
-        return np.empty(self.size, np.float32)
+def _near_the_top(sums: Floats, limit: int) -> Ints:
+    """Rows with a positive sum, among which are the `limit` highest. Those lie in the groups of the highest maxima."""
+    groups = len(sums) // _BAND
+    if groups <= limit:
+        return sums.nonzero()[0]
+    maxima = sums.reshape(_BAND, groups).max(axis=0)
+    best = maxima.argpartition(-limit)[-limit:]
+    rows = (np.arange(0, len(sums), groups)[:, None] + best).ravel()
+    return rows[sums.take(rows) >= max(maxima.item(best[0]), 1e-30)]

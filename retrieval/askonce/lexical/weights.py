@@ -26,6 +26,11 @@ def by_count(counts: Ints, weighting: Weighting) -> Floats:
     return present if weighting == "boolean" else present + np.log(np.maximum(values, 1))
 
 
+@lru_cache(maxsize=256)
+def of_count(count: int, weighting: Weighting) -> float:
+    return float(by_count(np.array(count), weighting))
+
+
 def by_rarity(frequencies: Ints, total: int, priors: Floats, weighting: Weighting) -> Floats:
     """The weight of a term that `frequencies` of `total` phrasings have.
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from askonce.opposites import Guard
 from askonce.ranking import guarding, look_alikes
-from askonce.ranking.confidence import Calibration
+from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Calibration, Evidence
 from askonce.ranking.evidence import Contender
 from askonce.ranking.wording import Wording
 from askonce.result import Candidate, Conflict
 
 _IN_CONFLICT = 0.3  # The share of its confidence that is left: enough to be suggested, never to be sent.
-_WORTH_CHECKING = 0.05  # Below this confidence a contender is not even suggested.
+_WORTH_CHECKING = min(SUGGEST_FROM.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,8 @@ class Judge:
         """Best first."""
         ordered = sorted(contenders, key=lambda contender: -self.calibration.score(contender.evidence))
         # The other direction of the leader is usually just behind it, and must not count as its rival.
-        opposed = [second for second in ordered[1:2] if guarding.opposition(self.guard, message, second, self.pairs)]
+        seconds = ordered[1:2] if self._could_be_sent(ordered[:2]) else []
+        opposed = [second for second in seconds if guarding.opposition(self.guard, message, second, self.pairs)]
         candidates, limit, left = [], 1.0, 1.0
         for contender in ordered:
             confidence = self._confidence(contender, ordered, opposed)
@@ -50,6 +51,10 @@ class Judge:
             )
         return sorted(candidates, key=lambda candidate: -candidate.confidence)
 
+    def _could_be_sent(self, leaders: Sequence[Contender]) -> bool:
+        """At best, with the second ruled out. It spares most unanswerable messages the guard."""
+        return bool(leaders) and self._chance(leaders[0], [], leaders[1:]) >= min(ANSWER_FROM.values())
+
     def _conflict(self, message: Wording, contender: Contender) -> Conflict | None:
         return guarding.opposition(self.guard, message, contender, self.pairs) or look_alikes.clash(
             message, contender.wordings, self.read_answer(contender.entry.answer)
@@ -64,6 +69,9 @@ class Judge:
             for other in everyone
             if (other.entry.answer, other.entry.markup) != reply and all(other is not out for out in ruled_out)
         ]
+        return self._chance(contender, rivals, ruled_out)
+
+    def _chance(self, contender: Contender, rivals: Sequence[Evidence], ruled_out: Sequence[Contender]) -> float:
         # The two directions of one thing split their share of the message, which is now all this one's.
         distinct = contender.evidence["distinct"] + sum(max(out.evidence["distinct"], 0) for out in ruled_out)
         return self.calibration.confidence({**contender.evidence, "distinct": distinct}, rivals)

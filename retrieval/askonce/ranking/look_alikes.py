@@ -1,9 +1,8 @@
 """Finds the one name or number that makes a message another question: error 403 and error 404, Android and iOS."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
-
-import regex
 
 from askonce.ranking.wording import Wording
 from askonce.result import Conflict
@@ -30,7 +29,7 @@ monday/周一/星期一 tuesday/周二/星期二 wednesday/周三/星期三 thur
     friday/周五/星期五 saturday/周六/星期六/weekend/周末 sunday/周日/星期天/星期日/weekend/周末
 """
 
-_NUMBER = regex.compile(r"\d+(?:\.\d+)*")
+_NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _NUMBERS = -1  # their family
 
 _Member = tuple[int, int | str]  # a family, and a place in it or a number
@@ -48,9 +47,9 @@ def _members() -> dict[str, list[_Member]]:
 
 
 @cache
-def _chinese_names() -> regex.Pattern[str]:
+def _chinese_names() -> re.Pattern[str]:
     """These are looked for in the text, because jieba's dictionary is older than most of them."""
-    return regex.compile("|".join(name for name in _members() if not name.isascii()))
+    return re.compile("|".join(name for name in _members() if not name.isascii()))
 
 
 def clash(message: Wording, wordings: Sequence[Wording], answer: Wording | None = None) -> Conflict | None:

@@ -1,5 +1,6 @@
 """How a message is read before it is matched: in the FAQ's own words, and without the talk around the question."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import dropwhile
 from sqlite3 import Connection
@@ -11,17 +12,21 @@ from askonce.opposites import Guard
 from askonce.ranking.memory import Snapshot
 from askonce.ranking.wording import Wording
 from askonce.store import postings
+from askonce.text.normalise import HAN_RANGES
 from askonce.text.requests import is_request, is_small_talk
 from askonce.text.tokeniser import Analysis, Tokeniser, whole_phrase
 
-_CLAUSE_END = regex.compile(r"(?<=[,;!?。~]|\.(?!\w))(?![,;!?。~.])")
+_CLAUSE_END = re.compile(r"(?:(?<=[,;!?。~])|(?<=\.)(?!\w))(?![,;!?。~.])")
 # Chinese runs its sentences together with commas.
-_SENTENCE_END = regex.compile(r"(?<=[;!?。]|\.(?!\w)|\p{Han},)(?![;!?。.])")
+_SENTENCE_END = re.compile(rf"(?:(?<=[;!?。])|(?<=\.)(?!\w)|(?<=[{HAN_RANGES}],))(?![;!?。.])")
 _STORY = 14  # A message of fewer words than this is taken whole.
 
 
 def without_greetings(text: str) -> str:
-    clauses = list(dropwhile(is_small_talk, _CLAUSE_END.split(text)))
+    clauses = list(filter(None, _CLAUSE_END.split(text)))
+    if len(clauses) < 2:
+        return text
+    clauses = list(dropwhile(is_small_talk, clauses))
     while clauses and is_small_talk(clauses[-1]):
         clauses.pop()
     return "".join(clauses).strip() or text

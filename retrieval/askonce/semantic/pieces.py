@@ -24,7 +24,7 @@ def write_tokenizer(source: Path, folder: Path) -> None:
         shutil.copyfile(source, folder / "tokenizer.json")
         return
 
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
     model, kinds = ModelProto(), ModelProto.SentencePiece
     for id_, (piece, score) in enumerate(spec["model"]["vocab"]):

@@ -35,7 +35,7 @@ class Views:
     def encode(self, texts: Sequence[str]) -> Packed:
         """A row for each normalised text, with a byte for each dimension. A view that a text lacks is all zeros."""
         packed = np.zeros((len(texts), self.width), np.int8)
-        english = [row for row, text in enumerate(texts) if not _NOT_ENGLISH.search(text)]
+        english = [row for row, text in enumerate(texts) if not _NOT_ENGLISH.search(text, concurrent=False)]
         second = self._helper.submit(self._fill, packed, 1, english, texts) if self._helper and english else None
         if texts:
             self._fill(packed, 0, list(range(len(texts))), texts)

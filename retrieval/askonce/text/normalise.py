@@ -1,12 +1,16 @@
 """Makes the different ways of typing the same text equal."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
 
 import regex
 
-HAN = regex.compile(r"\p{Han}+")
+# The path of a message uses `re`, or passes concurrent=False. By default `regex` gives up the interpreter lock at
+# each call, and then queues to get it back.
+HAN_RANGES = "\u2e80-\u2fdf\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufad9\U00020000-\U000323af"
+HAN = re.compile(f"[{HAN_RANGES}]+")
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cs}\x00]")
 _APOSTROPHES = str.maketrans("‘’ʼ`´", "'''''")
 
@@ -21,8 +25,7 @@ def _to_simplified() -> Callable[[str], str]:
 
 def normalise(text: str) -> str:
     """One Unicode form, one width, one case, Simplified characters and single spaces."""
-    # By default `regex` gives up the interpreter lock, and the bot's event loop then queues to get it back.
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text, concurrent=False).translate(_APOSTROPHES)).casefold()
-    if not text.isascii() and HAN.search(text, concurrent=False):
+    if not text.isascii() and HAN.search(text):
         text = _to_simplified()(text)
     return " ".join(text.split())

@@ -12,7 +12,8 @@ _KINDS = {
     "who": r"\bwho\b|谁",
     "how": r"how (?:do|can|to|should|does|would)\b|what (?:should|do|can) i do|\bway to\b|\bsteps\b"
     r"|怎么(?!回事|会|样)|怎样|如何|咋办|方法|步骤",
-    "whether": r"(?:^|[.,!?] )(?:can|could|is|are|do|does|did|will|would|should|may)\b|吗|是不是|能不能|会不会|是否|能否",
+    "whether": r"(?:^|[.,!?] )(?:can|could|is|are|do|does|did|will|would|should|may)\b"
+    r"|吗|是不是|能不能|会不会|是否|能否",
     "what": r"\b(?:what|which)\b|(?<!为)什么|哪些|哪个|哪种",
 }
 
