@@ -10,7 +10,7 @@ from askonce import errors
 from askonce.entry import SHARED
 from askonce_bot import buttons
 from askonce_bot.actions import BUTTONS, Action
-from askonce_bot.admin import groups
+from askonce_bot.admin import groups, hand_off
 from askonce_bot.admin.rights import Role, has, is_member
 from askonce_bot.chat import incoming
 from askonce_bot.chat.questions import Question, message_key, respond
@@ -142,6 +142,8 @@ async def _perform(turn: Turn, role: Role | None, run: Job) -> bool:
         elif turn.as_admin or turn.hub.memory.may_reply(turn.member):
             turn.send(turn.notice(text))
         return False
+    if turn.as_admin:
+        turn.hub.lanes.spawn(lambda: hand_off.catch_up(turn.hub))
     return True
 
 

@@ -21,6 +21,7 @@ from askonce_bot.hub import Hub
 from askonce_bot.plugin import AnyApplication, Attachment
 from askonce_bot.polling import Poller
 from askonce_bot.runtime.lanes import Job
+from askonce_bot.runtime.secrecy import TokenFilter
 from askonce_bot.sending.retry import retried
 from askonce_bot.triage import UPDATES
 
@@ -56,9 +57,8 @@ async def connected(token: str, settings: TelegramSettings) -> AsyncIterator[Any
         except InvalidToken:
             raise AskonceError(_REJECTED) from None  # The library's message holds the token.
         except (TelegramError, KeyError, TypeError) as error:  # The last two: some other server's JSON.
-            cause = str(error).replace(token, "<token>")[:200]
             raise AskonceError(
-                f"The Bot API at {settings.api_url} cannot be reached ({cause}). "
+                f"The Bot API at {settings.api_url} cannot be reached ({_cause(error, token)}). "
                 "Check the network, any proxy (HTTPS_PROXY), and the setting telegram.api_url."
             ) from None
         yield application
@@ -87,6 +87,11 @@ async def serve(kb: KnowledgeBase, config: Config, token: str) -> None:
             await application.stop()
 
 
+def _cause(error: Exception, token: str) -> str:
+    """A proxy's error page may quote the address, and so the token."""
+    return TokenFilter(token).hide(str(error))[:200]
+
+
 async def _receive(application: AnyApplication, hub: Hub) -> None:
     settings = hub.config.telegram
     try:
@@ -99,7 +104,8 @@ async def _receive(application: AnyApplication, hub: Hub) -> None:
     except InvalidToken:
         raise AskonceError(_REJECTED) from None
     except TelegramError as error:
-        raise AskonceError(f"Telegram could not be asked for updates ({error}). Try again.") from None
+        cause = _cause(error, application.bot.token)
+        raise AskonceError(f"Telegram could not be asked for updates ({cause}). Try again.") from None
 
 
 @asynccontextmanager
@@ -120,7 +126,8 @@ async def _webhook(application: AnyApplication, settings: TelegramSettings) -> A
             f"The webhook cannot listen on {address}: {error.strerror}. Change telegram.webhook_port or webhook_listen."
         ) from None
     except BadRequest as error:
-        raise AskonceError(f"Telegram refused the webhook ({error}). Check telegram.webhook_url.") from None
+        cause = _cause(error, application.bot.token)
+        raise AskonceError(f"Telegram refused the webhook ({cause}). Check telegram.webhook_url.") from None
     try:
         yield asyncio.Event().wait
     finally:
@@ -130,7 +137,8 @@ async def _webhook(application: AnyApplication, settings: TelegramSettings) -> A
 @asynccontextmanager
 async def _polling(application: AnyApplication) -> AsyncIterator[Job]:
     poller = Poller(application)
-    await retried(application.bot.delete_webhook)
+    with suppress(TelegramError):  # If a webhook is in the way, or the token is bad, the poller says so.
+        await retried(application.bot.delete_webhook)
     try:
         yield poller.run
     finally:

@@ -47,6 +47,7 @@ class Hub:
         self.outbox = Outbox(bot, config.telegram.messages_per_second, self._sent, self.upgrade)
         self.owners = frozenset(config.owners)
         self.claim_secret = secrets.token_hex(16)  # It works only while there is no owner.
+        self.catching_up = asyncio.Lock()
         self._salt = b""
         self._loading = asyncio.Lock()
 
@@ -73,6 +74,9 @@ class Hub:
         if asked.text:
             self.memory.asked.put(asked.key, asked)
         self.batch.add(self.questions.save, asked)
+
+    async def asked(self, key: int) -> Asked | None:
+        return self.memory.asked.get(key) or await self.threads.read(self.questions.get, key)
 
     async def place(self, collection: str) -> Place:
         if (place := self.memory.places.get(collection)) is None:

@@ -6,15 +6,16 @@ cannot parse.
 
 import asyncio
 import logging
-import warnings
 from contextlib import suppress
 from typing import Any
 
 from telegram import Update
 from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
 
+from askonce_bot.admin.rights import is_in
 from askonce_bot.plugin import AnyApplication
 from askonce_bot.runtime.expiring import Limit
+from askonce_bot.sending.raw import call_once
 from askonce_bot.sending.retry import pause_for
 from askonce_bot.triage import UPDATES
 
@@ -34,7 +35,6 @@ class Poller:
         self._application = application
         self._offset: int | None = None
         self._complaints: Limit[str] = Limit(1)
-        warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")  # That parses a batch all or nothing.
 
     async def run(self) -> None:
         pause = 0.0
@@ -67,11 +67,11 @@ class Poller:
 
     async def _fetch(self, seconds: int) -> list[dict[str, Any]]:
         parameters = {"offset": self._offset, "timeout": seconds, "allowed_updates": UPDATES}
-        return list(await self._application.bot.do_api_request("getUpdates", parameters, read_timeout=seconds + 10))
+        return list(await call_once(self._application.bot, "getUpdates", parameters, read_timeout=seconds + 10))
 
     async def _process(self, fields: dict[str, Any]) -> None:
         try:
-            update = Update.de_json(fields, self._application.bot)
+            update = Update.de_json(_without_rights(fields), self._application.bot)
         except Exception as error:  # Telegram adds kinds of content before the library knows them.
             self._complain(f"Skipped an update that python-telegram-bot cannot read ({type(error).__name__}).")
         else:
@@ -80,3 +80,14 @@ class Poller:
     def _complain(self, text: str) -> None:
         if self._complaints.allow(text):
             logger.warning("%s", text)
+
+
+def _without_rights(fields: dict[str, Any]) -> dict[str, Any]:
+    """Only joining and leaving matter. The library demands every right that it knows, which an older server lacks."""
+    if not (change := fields.get("my_chat_member")):
+        return fields
+    standings = {
+        name: {"user": change[name]["user"], "status": "member" if is_in(change[name]) else "left"}
+        for name in ("old_chat_member", "new_chat_member")
+    }
+    return fields | {"my_chat_member": change | standings}

@@ -8,14 +8,15 @@ from functools import partial
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden
 
-from askonce_bot.admin import digest, menu
+from askonce_bot.admin import digest, hand_off, menu
 from askonce_bot.hub import Hub
 from askonce_bot.runtime.lanes import Job
 from askonce_bot.sending.letter import Content
-from askonce_bot.sending.retry import retried
+from askonce_bot.sending.raw import call
 from askonce_bot.sending.rich import rich
 
 _DAY = 86_400  # seconds
+_DELETIONS_AT_ONCE = 10
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Upkeep:
             _Chore(hub.batch.flush, 1),
             _Chore(self._delete_messages, 1),
             _Chore(self._report_model, 0),
+            _Chore(partial(hand_off.catch_up, hub), 5),
             _Chore(self._set_menu, 60),
             _Chore(partial(digest.send_due, hub), 60),
             _Chore(self._expire, 3600),
@@ -62,12 +64,15 @@ class Upkeep:
     async def _delete_messages(self) -> None:
         hub = self._hub
         due = await hub.threads.read(hub.traffic.due_deletions, time.time())
-        for chat_id, message_ids in due.items():
-            with suppress(BadRequest, ChatMigrated, Forbidden):  # They are gone, too old or out of reach for good.
-                await retried(partial(hub.bot.delete_messages, chat_id, message_ids))
-            hub.batch.add(hub.traffic.deleted, chat_id, message_ids)
+        for start in range(0, len(due), _DELETIONS_AT_ONCE):
+            await asyncio.gather(*(self._delete(*message) for message in due[start : start + _DELETIONS_AT_ONCE]))
         if due:
             await hub.batch.flush()
+
+    async def _delete(self, chat_id: int, message_id: int) -> None:
+        with suppress(BadRequest, ChatMigrated, Forbidden):  # It is gone, too old or out of reach for good.
+            await call(self._hub.bot, "deleteMessage", chat_id=chat_id, message_id=message_id)
+        self._hub.batch.add(self._hub.traffic.deleted, chat_id, message_id)
 
     async def _report_model(self) -> None:
         """Owners hear of trouble and of its end, and so does an owner who arrives in the middle of it."""

@@ -9,8 +9,6 @@ from fake_telegram.scene import Scene
 def pytest_configure(config):
     # python-telegram-bot gives this warning to itself whenever it builds a RetryAfter.
     config.addinivalue_line("filterwarnings", "ignore:.*attribute `retry_after`")
-    # The poller silences this one itself, and pytest undoes that between a fixture and its test.
-    config.addinivalue_line("filterwarnings", "ignore:Please use 'Bot.getUpdates'")
 
 
 @pytest.fixture

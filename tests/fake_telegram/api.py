@@ -165,12 +165,6 @@ class FakeTelegram(World):
         require(self._chat(chat_id).messages.pop(message_id, None), "message to delete not found")
         return True
 
-    def _deleteMessages(self, chat_id, message_ids):
-        require(1 <= len(message_ids) <= 100, "too many message identifiers specified")
-        for message_id in message_ids:
-            self._chat(chat_id).messages.pop(message_id, None)
-        return True
-
     def _answerCallbackQuery(self, callback_query_id, text="", **options):
         require(len(text) <= 200, "MESSAGE_TOO_LONG")
         require(callback_query_id not in self.answers, "query is too old and response timeout expired")
@@ -188,6 +182,9 @@ class FakeTelegram(World):
 
     def _getMe(self):
         return BOT | {"can_read_all_group_messages": not self.privacy_mode, "supports_inline_queries": True}
+
+    def _getChat(self, chat_id):
+        return self._chat(chat_id).info
 
     def _getChatAdministrators(self, chat_id):
         members = self._chat(chat_id).members.items()

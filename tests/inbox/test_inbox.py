@@ -204,3 +204,12 @@ def test_the_inbox_follows_its_collection(kb, inbox):
     group = only_group(inbox, "export invoices")
     kb.move_collection(GROUP, OTHER)
     assert [moved.id for moved in inbox.groups(OTHER)] == [group.id]
+
+
+def test_a_small_faq_suggests_only_an_entry_on_the_subject(hybrid_kb):
+    entry = hybrid_kb.add("How do I reset my password?", "Use the link on the sign-in page.")
+    inbox = Inbox(hybrid_kb)
+    for text in ("How do I change my email?", "怎么开发票", "I forgot my password, what do I do?"):
+        inbox.record("shared", text, asker=text)
+    suggested = {group.question: group.suggested for group in inbox.groups("shared") if group.suggested}
+    assert suggested == {"I forgot my password, what do I do?": entry}

@@ -89,7 +89,8 @@ async def _replace_answer(turn: Turn, entry_id: int, answer: str, markup: Markup
 
 
 def _nearly_repeated(kb: KnowledgeBase, collection: str, question: str) -> Entry | None:
-    result = kb.ask(question, collections=(collection,), strictness="careful")
+    """The entry that has been answering this question until now."""
+    result = kb.ask(question, collections=(collection,), strictness="balanced")
     return result.candidates[0].entry if result.decision == "answer" else None
 
 

@@ -14,7 +14,7 @@ def split(text: Rich) -> tuple[str, Rich]:
     """The question on the first line and the answer below it, or both on one line with a bar between."""
     first, newline, _ = text.text.partition("\n")
     bar = re.search(_BAR, first)
-    if newline and not (bar and _divides(first, bar)):
+    if newline and (not bar or (_is_question(first) and not _divides(first, bar))):
         return first.strip(), text[len(first) :].strip()
     return (first[: bar.start()].strip(), text[bar.end() :].strip()) if bar else (first.strip(), Rich())
 
@@ -52,5 +52,9 @@ def entry_id_in(turn: Turn, usage: str) -> tuple[int, Rich]:
 
 
 def _divides(line: str, bar: re.Match[str]) -> bool:
-    """With more lines below, a bar may just as well be part of the question."""
-    return line[: bar.start()].rstrip().endswith(("?", "？")) or not line[bar.end() :].strip()
+    """Whether this bar can only be the end of the question."""
+    return _is_question(line[: bar.start()]) or not line[bar.end() :].strip()
+
+
+def _is_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？"))

@@ -5,7 +5,7 @@ from typing import Any
 
 from telegram import InlineKeyboardButton
 
-from askonce.entry import Entry, Markup
+from askonce.entry import SHARED, Change, Entry, Markup
 from askonce.knowledge_base import KnowledgeBase
 from askonce_bot.admin import drafting
 from askonce_bot.chat import incoming
@@ -88,8 +88,8 @@ async def undo(turn: Turn) -> None:
     change = await turn.hub.threads.write(turn.hub.kb.undo, collection=turn.collection, author=turn.author)
     if change is None:
         raise Refusal("entries.nothing_to_undo")
-    what = turn.t(f"changes.{change.action}", question=short(change.question), count=len(change.entry_ids))
-    turn.say(turn.t("entries.undone", change=what, author=change.author or "?"))
+    what, who = described(turn, change)
+    turn.say(turn.t("entries.undone", change=what, author=who))
 
 
 async def change_question(turn: Turn, entry_id: int) -> None:
@@ -135,6 +135,18 @@ async def revise(turn: Turn, entry_id: int, answer: str, markup: Markup, questio
     old = (await _get(turn, entry_id)).markup
     markup = replace(markup, media=markup.media or old.media, buttons=markup.buttons or old.buttons)
     return await _edit(turn, entry_id, question=question, answer=answer, markup=markup)
+
+
+def described(turn: Turn, change: Change) -> tuple[str, str]:
+    """What was done, and by whom."""
+    what = turn.t(f"changes.{change.action}", question=short(change.question), count=len(change.entry_ids))
+    return what, turn.t("common.shared") if change.author == SHARED else change.author or "?"
+
+
+def full_label(turn: Turn, entry: Entry) -> str:
+    """In a group's FAQ, it also says when the entry is a shared one."""
+    shared = entry.collection == SHARED and turn.place.is_group
+    return f"{label(entry)} ({turn.t('common.shared')})" if shared else label(entry)
 
 
 def label(entry: Entry, limit: int = 80) -> str:

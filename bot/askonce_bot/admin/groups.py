@@ -10,7 +10,7 @@ from telegram.error import TelegramError
 
 from askonce.entry import SHARED
 from askonce_bot.admin import menu
-from askonce_bot.admin.rights import Role, has, is_in, is_member
+from askonce_bot.admin.rights import Role, has, is_deaf, is_in, is_member
 from askonce_bot.buttons import button
 from askonce_bot.chat import incoming
 from askonce_bot.hub import Hub
@@ -27,7 +27,7 @@ _MARKS = {"new": "⏳", "pending": "⏳", "approved": "✅", "refused": "🚫"}
 
 
 async def membership_changed(hub: Hub, change: ChatMemberUpdated) -> None:
-    if is_in(change.old_chat_member) or not is_in(change.new_chat_member):
+    if is_in(change.old_chat_member.to_dict()) or not is_in(change.new_chat_member.to_dict()):
         return
     place = await hub.group(change.chat)
     if change.from_user.id in hub.owners:
@@ -138,12 +138,9 @@ async def show_one(turn: Turn) -> None:
 async def _greet(hub: Hub, place: Place, added_by: User | None) -> None:
     t = incoming.language_for(place, added_by, place.title)
     text = t("groups.greeting", bot=hub.bot.username)
-    with suppress(TelegramError):
-        me = await retried(hub.bot.get_me)  # Privacy mode may have been switched since the start.
-        if not me.can_read_all_group_messages:
-            standing = await retried(lambda: hub.bot.get_chat_member(place.chat_id, me.id))
-            if standing.status != "administrator":
-                text += "\n\n" + t("groups.privacy_mode")
+    with suppress(Refusal):
+        if await is_deaf(hub, place):
+            text += "\n\n" + t("groups.privacy_mode")
     link = InlineKeyboardButton(t("common.in_private"), url=hub.link(f"group_{place.collection}"))
     hub.outbox.send(Letter(place.chat_id, Content(rich(text), [[link]]), delete_after=place.delete_after))
 

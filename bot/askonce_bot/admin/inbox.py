@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from askonce.entry import SHARED, Entry
+from askonce.entry import Entry
 from askonce.inbox import Group, Resolution
 from askonce_bot.admin import drafting
-from askonce_bot.admin.entries import label, revise
-from askonce_bot.admin.hand_off import hand_off
+from askonce_bot.admin.entries import full_label, label, revise
+from askonce_bot.admin.hand_off import catch_up, hand_off
 from askonce_bot.sending.letter import Keyboard
 from askonce_bot.sending.rich import Rich, bold, lines, short
 from askonce_bot.turn import Refusal, Turn
@@ -20,6 +20,7 @@ async def show(turn: Turn, position: int = 0, *, done: str = "") -> None:
     hub, t = turn.hub, turn.t
     hub.lanes.step_aside()
     await hub.batch.flush()
+    await catch_up(hub)
     count = await hub.threads.slow(hub.inbox.count, turn.collection)
     position = position if position < count else 0
     before = [done, ""] if done else []
@@ -123,8 +124,7 @@ def _card(turn: Turn, group: Group) -> list[Rich | str]:
 
 
 def _named(turn: Turn, entry: Entry) -> str:
-    shared = f" ({turn.t('common.shared')})" if entry.collection == SHARED and turn.place.is_group else ""
-    return f"{label(entry)}{shared}\n{short(entry.answer, 120)}"
+    return f"{full_label(turn, entry)}\n{short(entry.answer, 120)}"
 
 
 def _actions(turn: Turn, group: Group) -> Keyboard:

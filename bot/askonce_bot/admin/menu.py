@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from telegram import (
     BotCommandScope,
@@ -18,7 +17,7 @@ from telegram.error import BadRequest, Forbidden
 
 from askonce_bot.hub import Hub
 from askonce_bot.locales import ENGLISH, catalogue, languages
-from askonce_bot.sending.retry import retried
+from askonce_bot.sending.raw import call
 
 MEMBER_COMMANDS = ("faq", "faq_help")
 ADMIN_COMMANDS = tuple(
@@ -86,8 +85,8 @@ class _Menus:
             t = catalogue(language or ENGLISH)
             wanted = (hosts + [[name, t(f"commands.{name}")] for name in names])[: BotCommandLimit.MAX_COMMAND_NUMBER]
             if wanted != await self._listed(scopes[0], language):
-                commands = [(name, description) for name, description in wanted]
-                await retried(partial(hub.bot.set_my_commands, commands, scopes[0], language or None))
+                commands = [{"command": name, "description": description} for name, description in wanted]
+                await call(hub.bot, "setMyCommands", commands=commands, scope=scopes[0], language_code=language or None)
                 self._fetched[_key(scopes[0], language)] = wanted
                 # Noted, so that a copy is not taken for the host's own list after the host has changed that.
                 copied = json.dumps([] if found[0] else hosts)
@@ -96,8 +95,9 @@ class _Menus:
 
     async def _listed(self, scope: BotCommandScope, language: str) -> Commands:
         if (key := _key(scope, language)) not in self._fetched:
-            listed = await retried(lambda: self._hub.bot.get_my_commands(scope, language or None))
-            self._fetched[key] = [[command.command, command.description] for command in listed]
+            listed = await call(self._hub.bot, "getMyCommands", scope=scope, language_code=language or None)
+            commands = listed if isinstance(listed, list) else []
+            self._fetched[key] = [[command["command"], command["description"]] for command in commands]
         return self._fetched[key]
 
     async def _copied(self, scope: BotCommandScope, language: str) -> str:

@@ -1,9 +1,8 @@
 """/faq_test and /faq_stats."""
 
-from askonce.entry import SHARED
 from askonce.result import Candidate
 from askonce.text.requests import is_request
-from askonce_bot.admin.entries import label
+from askonce_bot.admin.entries import described, full_label
 from askonce_bot.chat import incoming
 from askonce_bot.records.questions import Tally
 from askonce_bot.sending.rich import Rich, bold, lines, short
@@ -46,17 +45,13 @@ async def statistics(turn: Turn) -> None:
         *_section(t("stats.voted_down"), [_tally(tally) for tally in figures.voted_down]),
         *_section(t("stats.unused", count=figures.unused_count), [_tally(tally) for tally in figures.unused]),
     ]
-    made = [
-        f"{t(f'changes.{c.action}', question=short(c.question), count=len(c.entry_ids))} · {c.author or '?'}"
-        for c in changes
-    ]
+    made = [" · ".join(described(turn, change)) for change in changes]
     turn.say(lines([*report, *_section(t("stats.changes"), made)]), [turn.to_private()])
 
 
 def _evidence(turn: Turn, candidate: Candidate) -> list[str]:
     t, entry = turn.t, candidate.entry
-    shared = f" ({t('common.shared')})" if entry.collection == SHARED and turn.place.is_group else ""
-    evidence = [f"{candidate.confidence:.0%} · {label(entry)}{shared}"]
+    evidence = [f"{candidate.confidence:.0%} · {full_label(turn, entry)}"]
     if candidate.phrasing != entry.question:
         evidence.append(f"~ {short(candidate.phrasing, 100)}")
     if candidate.conflict:

@@ -1,18 +1,19 @@
 """Who may do what. Telegram is asked each time, so a demoted admin's very next action is refused."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Mapping
 from enum import Enum
-from typing import TypeVar
+from typing import Any
 
-from telegram import ChatMember, ChatMemberRestricted
 from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
 from askonce_bot.hub import Hub
 from askonce_bot.records.places import Place
-from askonce_bot.sending.retry import retried
+from askonce_bot.sending.raw import call
 from askonce_bot.turn import Refusal, Turn
 
-T = TypeVar("T")
+Standing = Mapping[str, Any]  # a ChatMember, as JSON
+
+_ADMINS = ("creator", "administrator")
 
 
 class Role(Enum):
@@ -38,28 +39,47 @@ async def is_admin(hub: Hub, place: Place, user_id: int) -> bool:
     """An owner has no rights in a group that they do not administer."""
     if not place.is_group:
         return user_id in hub.owners
-    admins = await _ask(hub, place, lambda: hub.bot.get_chat_administrators(place.chat_id))
-    return any(admin.user.id == user_id for admin in admins or ())
+    listed = await _is_listed(hub, place, user_id)
+    return listed if listed is not None else (await _standing(hub, place, user_id)).get("status") in _ADMINS
 
 
 async def is_member(hub: Hub, place: Place, user_id: int) -> bool:
     if not place.is_group:
         return True
-    member = await _ask(hub, place, lambda: hub.bot.get_chat_member(place.chat_id, user_id))
-    if member is None:  # Telegram promises this call only to a bot that is an admin itself.
-        return await is_admin(hub, place, user_id)
-    return is_in(member)
+    # Telegram promises a member's standing only to a bot that is an admin itself.
+    standing = await _standing(hub, place, user_id)
+    return is_in(standing) if standing else bool(await _is_listed(hub, place, user_id))
 
 
-def is_in(member: ChatMember) -> bool:
-    return member.is_member if isinstance(member, ChatMemberRestricted) else member.status not in ("left", "kicked")
+async def is_deaf(hub: Hub, place: Place) -> bool:
+    """Whether privacy mode keeps the bot from hearing the group. It may have been switched since the start."""
+    if (await _ask(hub, place, "getMe") or {}).get("can_read_all_group_messages"):
+        return False
+    return (await _standing(hub, place, hub.bot.id)).get("status") not in _ADMINS
 
 
-async def _ask(hub: Hub, place: Place, call: Callable[[], Awaitable[T]]) -> T | None:
+def is_in(standing: Standing) -> bool:
+    status = standing.get("status")
+    return bool(standing.get("is_member")) if status == "restricted" else status in (*_ADMINS, "member")
+
+
+async def _is_listed(hub: Hub, place: Place, user_id: int) -> bool | None:
+    """Among the admins. None if Telegram gives no list."""
+    admins = await _ask(hub, place, "getChatAdministrators", chat_id=place.chat_id)
+    return any(admin["user"]["id"] == user_id for admin in admins) if isinstance(admins, list) else None
+
+
+async def _standing(hub: Hub, place: Place, user_id: int) -> Standing:
+    """Empty if Telegram does not tell."""
+    standing = await _ask(hub, place, "getChatMember", chat_id=place.chat_id, user_id=user_id)
+    return standing if isinstance(standing, dict) else {}
+
+
+async def _ask(hub: Hub, place: Place, method: str, **parameters: int) -> Any:
     if not hub.serves(place):
         return None
     try:
-        return await retried(call)
+        return await call(hub.bot, method, **parameters)
     except (BadRequest, Forbidden):
         return None
     except ChatMigrated as error:

@@ -21,9 +21,13 @@ def render(
     entry: Entry, asker: User | Chat | None, chat_name: str = "", *, intro: str = "", keyboard: Keyboard = ()
 ) -> Content:
     """The question that was matched, then the answer. `keyboard` goes below the entry's own buttons."""
-    answer = Rich(entry.answer, entry.markup.spans).filled(_placeholders(asker, chat_name))
+    answer = answer_for(entry, asker, chat_name)
     text = rich(intro) + "❓ " + bold(short(entry.question, _HEADING)) + "\n\n" + answer
     return Content(text, [*_url_rows(entry.markup.buttons), *keyboard], _sendable(entry.markup.media), previews=True)
+
+
+def answer_for(entry: Entry, asker: User | Chat | None, chat_name: str = "") -> Rich:
+    return Rich(entry.answer, entry.markup.spans).filled(_placeholders(asker, chat_name))
 
 
 def vote_buttons(t: Catalogue, collection: str, token: int) -> Row:

@@ -40,7 +40,7 @@ async def show_entry(turn: Turn, entry_id: int, page: int) -> None:
     hub, entry = turn.hub, await visible(turn, entry_id)
     token = hub.digest(message_key(hub, turn.message), entry.id)
     keyboard = [vote_buttons(turn.t, turn.collection, token), [turn.button(turn.t("common.back"), "page", page)]]
-    turn.send(render(entry, turn.user, turn.message.chat.title or "", keyboard=keyboard), replace=True)
+    turn.send(render(entry, turn.user, turn.place.title, keyboard=keyboard), replace=True)
     hub.note(Asked(hub.digest(turn.message.chat_id, token), turn.collection, time.time(), entry.id, entry.question))
 
 

@@ -1,5 +1,6 @@
 """Members' taps and votes. They are evidence for the inbox, and never change the FAQ."""
 
+import time
 from dataclasses import replace
 
 from askonce_bot.chat import incoming
@@ -18,7 +19,7 @@ async def vote(turn: Turn, token: int, helpful: int) -> None:
     if hub.memory.votes.get((asked.key, turn.user.id)):
         raise Refusal("answer.voted_already")
     hub.memory.votes.put((asked.key, turn.user.id), True)
-    hub.batch.add(_save_vote, hub, asked, pseudonym(hub, turn.user.id), bool(helpful))
+    hub.batch.add(_save_vote, hub, asked, pseudonym(hub, turn.user.id), bool(helpful), time.time())
     turn.toast = turn.t("answer.thanks" if helpful else "answer.sorry")
 
 
@@ -26,7 +27,7 @@ async def pick(turn: Turn, token: int, entry_id: int) -> None:
     hub, asked = turn.hub, await _open_question(turn, token)
     entry = await visible(turn, entry_id)
     votes = vote_buttons(turn.t, turn.collection, token)
-    turn.send(render(entry, turn.user, turn.message.chat.title or "", keyboard=[votes]), replace=True)
+    turn.send(render(entry, turn.user, turn.place.title, keyboard=[votes]), replace=True)
     hub.note(replace(asked, entry_id=entry.id))
     _to_inbox(turn, asked, entry.id)
 
@@ -38,8 +39,7 @@ async def none_of_these(turn: Turn, token: int) -> None:
 
 async def _asked(turn: Turn, token: int) -> Asked:
     """The chat is part of the key, so a token is of no use in any other."""
-    key = turn.hub.digest(turn.message.chat_id, token)
-    asked = turn.hub.memory.asked.get(key) or await turn.hub.threads.read(turn.hub.questions.get, key)
+    asked = await turn.hub.asked(turn.hub.digest(turn.message.chat_id, token))
     if asked is None or asked.collection != turn.collection:
         raise Refusal("errors.expired")
     return asked
@@ -57,10 +57,18 @@ async def _open_question(turn: Turn, token: int) -> Asked:
 
 def _to_inbox(turn: Turn, asked: Asked, picked: int | None) -> None:
     hub, asker = turn.hub, pseudonym(turn.hub, turn.user.id)
-    hub.batch.add(hub.inbox.record, asked.collection, asked.text, asker=asker, entry_id=picked, reply_to=asked.reply_to)
+    hub.batch.add(
+        hub.inbox.record,
+        asked.collection,
+        asked.text,
+        asker=asker,
+        entry_id=picked,
+        reply_to=asked.reply_to,
+        now=time.time(),
+    )
 
 
-def _save_vote(hub: Hub, asked: Asked, voter: str, helpful: bool) -> None:
+def _save_vote(hub: Hub, asked: Asked, voter: str, helpful: bool, now: float) -> None:
     if hub.questions.vote(asked.key, voter, helpful) and not helpful and asked.text:
         hub.inbox.record(
             asked.collection,
@@ -69,4 +77,5 @@ def _save_vote(hub: Hub, asked: Asked, voter: str, helpful: bool) -> None:
             kind="unhelpful",
             entry_id=asked.entry_id,
             reply_to=asked.reply_to,
+            now=now,
         )

@@ -1,14 +1,13 @@
 """Inline mode. It can be used from any chat, so it searches the shared FAQ and nothing else."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
-from telegram import InlineKeyboardButton, InlineQuery, InlineQueryResultArticle, InputTextMessageContent
+from telegram import InlineKeyboardButton, InlineQuery, InlineQueryResultArticle, InputTextMessageContent, User
 from telegram.error import BadRequest
 
 from askonce.entry import SHARED, Entry
 from askonce_bot.chat import incoming
-from askonce_bot.chat.answers import render
+from askonce_bot.chat.answers import answer_for, render
 from askonce_bot.hub import Hub
 from askonce_bot.locales import Catalogue
 from askonce_bot.sending.letter import Content
@@ -31,7 +30,7 @@ async def search(hub: Hub, query: InlineQuery) -> None:
     more = str(offset + _RESULTS) if not text and len(entries) == _RESULTS else ""
 
     async def offer(plain: bool) -> None:
-        articles: Sequence[InlineQueryResultArticle] = [_article(hub, t, entry, plain) for entry in entries[:_RESULTS]]
+        articles = [_article(hub, t, query.from_user, entry, plain) for entry in entries[:_RESULTS]]
         await hub.bot.answer_inline_query(query.id, articles, _CACHED, is_personal=True, next_offset=more)
 
     try:
@@ -41,9 +40,9 @@ async def search(hub: Hub, query: InlineQuery) -> None:
             await offer(plain=True)
 
 
-def _article(hub: Hub, t: Catalogue, entry: Entry, plain: bool) -> InlineQueryResultArticle:
+def _article(hub: Hub, t: Catalogue, user: User, entry: Entry, plain: bool) -> InlineQueryResultArticle:
     """An inline result is one text. A button leads to the rest of an answer that is longer, or has a file."""
-    whole = render(entry, None)
+    whole = render(entry, user)
     content = (whole.plainer() or whole) if plain else whole
     text, *rest = content.text.parts()
     link = InlineKeyboardButton(t("browse.whole_answer"), url=hub.link(f"entry_{entry.id}"))
@@ -53,5 +52,5 @@ def _article(hub: Hub, t: Catalogue, entry: Entry, plain: bool) -> InlineQueryRe
         short(entry.question, 100),
         InputTextMessageContent(text.text, parse_mode=None, entities=text.entities()),
         reply_markup=markup(Content(text, keyboard)),
-        description=short(entry.answer, 120),
+        description=short(answer_for(entry, user).text, 120),
     )

@@ -61,7 +61,7 @@ def _answer(turn: Turn, question: Question, entry: Entry, token: int, asked: Ask
     hub, asker = turn.hub, question.message.sender_chat or question.message.from_user
     if turn.stale:
         if turn.private and not turn.message.edit_date:  # Nobody else has seen it, so the admins should.
-            _to_inbox(turn, question, entry.id)
+            _to_inbox(turn, question)
         return
     # An edited entry is a new answer. A topic is a chat of its own, whose readers see no other.
     recent = (turn.message.chat_id, incoming.topic_of(turn.message), hash(entry))
@@ -70,9 +70,7 @@ def _answer(turn: Turn, question: Question, entry: Entry, token: int, asked: Ask
         if question.addressed and cooldown.asker != turn.member[1] and not cooldown.pointed:
             cooldown.pointed = _reply(turn, question, Content(Rich(turn.t("answer.above"))), token)
         return
-    content = render(
-        entry, asker, turn.message.chat.title or "", keyboard=[vote_buttons(turn.t, turn.collection, token)]
-    )
+    content = render(entry, asker, turn.place.title, keyboard=[vote_buttons(turn.t, turn.collection, token)])
     if _reply(turn, question, content, token):
         if not turn.private and turn.place.cooldown:
             hub.memory.cooldowns.put(recent, Cooldown(turn.member[1]), turn.place.cooldown)
@@ -116,10 +114,10 @@ def _reply(turn: Turn, question: Question, content: Content, token: int) -> bool
     return True
 
 
-def _to_inbox(turn: Turn, question: Question, entry_id: int | None = None) -> None:
+def _to_inbox(turn: Turn, question: Question) -> None:
     hub, asker = turn.hub, pseudonym(turn.hub, incoming.sender_id(question.message))
     hub.batch.add(
-        hub.inbox.record, turn.collection, question.text, asker=asker, entry_id=entry_id, reply_to=_way_back(turn)
+        hub.inbox.record, turn.collection, question.text, asker=asker, reply_to=_way_back(turn), now=time.time()
     )
 
 

@@ -1,7 +1,5 @@
 """What has to outlast a restart: which updates were handled, and which messages are still to be deleted."""
 
-from collections import defaultdict
-
 from askonce.store.database import Store
 
 HANDLED_KEPT = 20_000
@@ -26,16 +24,12 @@ class Traffic:
         with self._store.write() as db:
             db.execute("INSERT OR REPLACE INTO deletions VALUES (?, ?, ?)", [chat_id, message_id, due])
 
-    def due_deletions(self, now: float) -> dict[int, list[int]]:
-        """By chat. There are at most 100, which is what Telegram takes in one call."""
-        due = defaultdict(list)
+    def due_deletions(self, now: float) -> list[tuple[int, int]]:
+        """The chat's id and the message's, for the hundred that have waited longest."""
         with self._store.read() as db:
             query = "SELECT chat_id, message_id FROM deletions WHERE due <= ? ORDER BY due LIMIT 100"
-            for chat_id, message_id in db.execute(query, [now]):
-                due[chat_id].append(message_id)
-        return due
+            return db.execute(query, [now]).fetchall()
 
-    def deleted(self, chat_id: int, message_ids: list[int]) -> None:
+    def deleted(self, chat_id: int, message_id: int) -> None:
         with self._store.write() as db:
-            rows = [(chat_id, message_id) for message_id in message_ids]
-            db.executemany("DELETE FROM deletions WHERE chat_id = ? AND message_id = ?", rows)
+            db.execute("DELETE FROM deletions WHERE chat_id = ? AND message_id = ?", [chat_id, message_id])

@@ -4,6 +4,7 @@ import logging
 
 # The loggers that can see the token. A filter on a logger does not cover its children.
 _LOGGERS = ("httpx", "telegram.Bot", "telegram.ext", "telegram.ext.Application", "telegram.ext.ExtBot")
+_LOGGERS_OF_REPLIES = ("telegram.request.BaseRequest",)  # A proxy's error page may quote the address.
 _OWN_LOGGERS = ("askonce_bot.runtime.lanes", "askonce_bot.sending.outbox")
 
 
@@ -28,9 +29,9 @@ class TokenFilter(logging.Filter):
         return True
 
     def install(self) -> None:
-        for name in _LOGGERS + _OWN_LOGGERS:
+        for name in _LOGGERS + _LOGGERS_OF_REPLIES + _OWN_LOGGERS:
             logging.getLogger(name).addFilter(self)
 
     def remove(self) -> None:
-        for name in _LOGGERS + _OWN_LOGGERS:
+        for name in _LOGGERS + _LOGGERS_OF_REPLIES + _OWN_LOGGERS:
             logging.getLogger(name).removeFilter(self)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from telegram import Bot, InlineKeyboardMarkup, InputFile, LinkPreviewOptions, Message, ReplyParameters
-from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
+from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from askonce_bot.runtime.expiring import Limit
 from askonce_bot.runtime.lanes import Lanes
@@ -91,7 +91,7 @@ class Outbox:
             try:
                 await retried(edit, attempts=_ATTEMPTS, longest_pause=_LONGEST_PAUSE)
                 return True
-            except BadRequest as error:
+            except (BadRequest, InvalidToken) as error:  # The second is how the library reads "no such method".
                 if "not modified" in error.message:
                     return True
         with suppress(TelegramError):
@@ -115,7 +115,8 @@ class Outbox:
         else:
             if letter.deadline and letter.chat_id < 0:
                 self._in_group.count(letter.chat_id)
-            self._on_sent(letter, sent.message_id)
+            if isinstance(sent, Message):  # The library passes on a bare `true`.
+                self._on_sent(letter, sent.message_id)
 
     async def _call(self, letter: Letter, part: Content) -> Message:
         await self._pace()

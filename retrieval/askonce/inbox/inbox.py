@@ -8,15 +8,18 @@ from typing import Literal, get_args
 
 from askonce.entry import MAX_QUESTION, PLAIN, SHARED, Entry, Markup
 from askonce.errors import NoSuchEntryError
-from askonce.inbox import rows
+from askonce.inbox import catching_up, copies, rows
 from askonce.inbox.group import Group, Kind, Proposal, Resolution
 from askonce.inbox.placing import Placer
 from askonce.knowledge_base import KnowledgeBase
+from askonce.result import Candidate
 from askonce.store import collections, entries
+from askonce.text.tokeniser import function_terms
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_QUESTIONS = 5_000  # for each collection
 _DAY = 86_400
+_LIKELY = 0.5  # the confidence from which an entry is suggested though it shares no telling word
 
 
 class Inbox:
@@ -110,10 +113,14 @@ class Inbox:
                 return None
             if (entry := _first(db, [entry_id], (collection, SHARED))) is None:
                 raise NoSuchEntryError(entry_id)
-            if entry.collection != collection:
-                own = _first(db, list(self._holders(db, collection, entry.question)), (collection,))
-                entry = own or replace(entry, id=0, collection=collection)
-            return self._answer(db, group, entry, author)
+            if entry.collection == collection:
+                return self._answer(db, group, entry, author)
+            if own := _first(db, list(self._holders(db, collection, entry.question)), (collection,)):
+                return self._answer(db, group, own, author)
+            resolution = self._answer(db, group, replace(entry, id=0, collection=collection), author)
+            assert resolution.entry
+            copies.note(db, resolution.entry, entry.id)
+            return resolution
 
     def create(
         self,
@@ -167,6 +174,17 @@ class Inbox:
                 self._kb.lessons.block(text, entry_id, collection=collection)
             return _close(db, group)
 
+    def is_behind(self) -> bool:
+        """Whether entries have changed since the last `catch_up`."""
+        return catching_up.is_behind(self._kb)
+
+    def catch_up(self, searched: catching_up.Searched) -> list[tuple[str, Resolution]]:
+        """Updates the copies of changed shared entries, and closes the questions that changed entries now answer.
+
+        Each resolution comes with the collection in which it was asked.
+        """
+        return catching_up.catch_up(self._kb, searched)
+
     def expire(self, days: float, *, now: float | None = None) -> int:
         """Deletes the questions and proposals that are older than this, in every collection, and counts them."""
         with self._kb.store.write() as db:
@@ -178,8 +196,8 @@ class Inbox:
         found = [
             candidate
             for text in group.examples[:2]
-            for candidate in self._kb.ask(text, collections=searched, strictness="eager").candidates
-            if candidate.suggested and not candidate.conflict and candidate.entry != group.sent
+            for candidate in self._kb.ask(text, collections=searched, strictness="balanced").candidates
+            if _is_plausible(candidate) and candidate.entry != group.sent
         ]
         return max(found, key=lambda candidate: candidate.confidence).entry if found else None
 
@@ -206,6 +224,12 @@ class Inbox:
 
     def _unused(self, db: Connection, collection: str, texts: Iterable[str]) -> list[str]:
         return [text for text in texts if not self._holders(db, collection, text)]
+
+
+def _is_plausible(candidate: Candidate) -> bool:
+    """In a small FAQ some entry is always the closest, if only by its "how do I"."""
+    related = candidate.confidence >= _LIKELY or not function_terms().issuperset(candidate.terms)
+    return candidate.suggested and related and not candidate.conflict
 
 
 def _questions(db: Connection, collection: str, group_id: int) -> Group | None:

@@ -10,6 +10,7 @@ from askonce.store.collections import BY_NAME
 from askonce.store.entries import LARGEST_ID
 
 EXAMPLES = 5
+PARTED = 2  # a value of `placed`: an admin has split the group that this one was in
 
 _ASKS = "inbox_wordings w JOIN inbox_asks a ON a.wording_id = w.id"
 _PEOPLE = f"g.people + (SELECT count(DISTINCT asker) FROM {_ASKS} WHERE w.group_id = g.id)"
@@ -103,9 +104,17 @@ def picks(db: Connection, group_id: int) -> list[int]:
 
 def waiting(db: Connection, group_id: int, entry_id: int = 0) -> tuple[str, ...]:
     """The latest token of each person, except those who picked this very entry and so have its answer."""
-    query = f"""SELECT asker, reply_to FROM {_ASKS}
-                WHERE group_id = ? AND reply_to IS NOT NULL AND picked IS NOT ? ORDER BY a.time"""
-    return tuple(dict.fromkeys(dict(db.execute(query, [group_id, entry_id])).values()))
+    return _tokens(db, "group_id = ?", group_id, entry_id)
+
+
+def close_wordings(db: Connection, wording_ids: Collection[int], entry_id: int) -> tuple[str, ...]:
+    """Deletes wordings that the entry answers, and gives the tokens as `waiting` does."""
+    chosen, ids = "id IN (SELECT value FROM json_each(?))", json.dumps(list(wording_ids))
+    tokens = _tokens(db, f"w.{chosen}", ids, entry_id)
+    for (group_id,) in db.execute(f"DELETE FROM inbox_wordings WHERE {chosen} RETURNING group_id", [ids]).fetchall():
+        if not wordings(db, group_id):
+            delete(db, group_id)
+    return tokens
 
 
 def split(db: Connection, group_id: int) -> None:
@@ -113,8 +122,8 @@ def split(db: Connection, group_id: int) -> None:
     for (wording_id,) in db.execute("SELECT id FROM inbox_wordings WHERE group_id = ?", [group_id]).fetchall():
         single = db.execute(
             """INSERT INTO inbox_groups (collection_id, kind, sent, time, placed)
-               SELECT collection_id, kind, sent, time, 1 FROM inbox_groups WHERE id = ?""",
-            [group_id],
+               SELECT collection_id, kind, sent, time, ? FROM inbox_groups WHERE id = ?""",
+            [PARTED, group_id],
         )
         db.execute("UPDATE inbox_wordings SET group_id = ? WHERE id = ?", [single.lastrowid, wording_id])
     delete(db, group_id)
@@ -168,6 +177,12 @@ def trim(db: Connection, collection_id: int, limit: int) -> None:
             [collection_id, held - limit + limit // 10],
         )
         _sweep(db)
+
+
+def _tokens(db: Connection, condition: str, value: object, entry_id: int) -> tuple[str, ...]:
+    query = f"""SELECT asker, reply_to FROM {_ASKS}
+                WHERE {condition} AND reply_to IS NOT NULL AND picked IS NOT ? ORDER BY a.time"""
+    return tuple(dict.fromkeys(dict(db.execute(query, [value, entry_id])).values()))
 
 
 def _sweep(db: Connection) -> None:

@@ -13,6 +13,12 @@ from askonce import Markup, Media
         ("/faq_add\nprice?\n5", "price?", "5"),
         ("/faq_add price? | Basic: 5\nPro: 9", "price?", "Basic: 5\nPro: 9"),
         ("/faq_add what is a | b?\nA pipe.", "what is a | b?", "A pipe."),
+        (
+            "/faq_add refund policy | Write to billing.\nWe reply soon.",
+            "refund policy",
+            "Write to billing.\nWe reply soon.",
+        ),
+        ("/faq_add 怎么退款｜联系客服\n三天到账", "怎么退款", "联系客服\n三天到账"),
     ],
 )
 async def test_the_ways_to_type_an_entry(s, command, question, answer):
@@ -177,3 +183,21 @@ async def test_statistics(stage):
     assert (
         "Sent most\n#1 price? × 2\n#2 hours? × 1\n\nVoted down\n#2 hours? × 1\n\nNever used: 1\n#3 address?" in report
     )
+
+
+@pytest.mark.parametrize("model", ["kb", "hybrid_kb"])
+@pytest.mark.parametrize(
+    ("first", "unrelated", "repeat"),
+    [
+        ("How do I reset my password?", "How do I change my email?", "how to reset password"),
+        ("怎么申请退款？", "怎么开发票", "如何申请退款"),
+    ],
+)
+async def test_on_a_one_entry_faq_only_a_repeat_is_warned_of(stage, request, model, first, unrelated, repeat):
+    s = stage
+    s.kb = request.getfixturevalue(model)
+    await s.start()
+    s.add(first, "a")
+    assert (await s.say(s.ann, f"/faq_add {unrelated} | b")).one.labels == []
+    await s.say(s.ann, "/faq_undo")
+    assert "close to #1" in (await s.say(s.ann, f"/faq_add {repeat} | c")).text
