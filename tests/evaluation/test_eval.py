@@ -30,6 +30,8 @@ def test_the_figures():
         '{"text": "退钱, 谢谢", "id": 2}\r\n{"text": "hi", "id": null}'.encode("utf-8-sig"),
         'Text,ID\r\n"退钱, 谢谢",2\r\nhi,\r\n'.encode("utf-16"),
         "问题;答案\n退钱, 谢谢;Billing,  then Refund.\n;\nhi\n".encode("gbk"),
+        "sep=;\nQuestions, week 12\n\ntext;id\n退钱, 谢谢;2.0\nhi;\n".encode(),
+        '{"text": "退钱, 谢谢", "id": 2.0}\n{"text": "hi", "id": null}'.encode(),
     ],
 )
 def test_labels_are_answers_or_ids(faq, tmp_path, data):
@@ -44,7 +46,10 @@ def test_labels_are_answers_or_ids(faq, tmp_path, data):
         ('{"text": "a", "id": 1}\n{"text": "b", "id": 99}', "line 2: no entry has the id '99'"),
         ('{"text": "a"}', "line 1: a question or its label is missing"),
         ('{"text": "a", "id": 1}\n{oops', "line 2: this is not a JSON object"),
-        ("text,id\nwell, hello,1", "line 2: more cells than columns"),
+        ("text,id\nwell, hello,1", "row 2: it has more cells"),
+        ("text,id,\nwell,1,2", "row 2: it has more cells"),
+        ("hello,1\nbye,2", "row 1: no header"),
+        ('[\n{"text": "a", "id": 1}\n]', "line 1: this is not a JSON object"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_line(faq, tmp_path, text, cause):
@@ -78,3 +83,8 @@ def test_the_command_prints_the_figures_and_confusions_and_draws(faq, askonce, t
     assert "<svg" in (tmp_path / "chart.svg").read_text()
     rows = [json.loads(line) for line in askonce("eval", "--compare", "--json").stdout.splitlines()]
     assert [(row["name"], row["questions"]) for row in rows][-2:] == [("tf-idf", 9), ("tfidf ranker", 9)]
+
+
+def test_a_chart_with_no_folder_is_refused_before_the_work(faq, askonce):
+    refused = askonce("eval", "--plot", "missing/chart.png", succeeds=False)
+    assert (refused.stdout, "no folder" in refused.stderr) == ("", True)

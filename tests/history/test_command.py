@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from askonce.history import options
 from askonce.history.chart import draw_topics
 from askonce.history.topics import Topic
 from askonce.inbox import Inbox
@@ -39,11 +38,6 @@ def test_drafts_go_from_a_history_through_a_file_into_the_faq(askonce, kb, expor
 def test_a_bad_output_is_refused_before_the_work(askonce, export, tmp_path, option, name, cause):
     assert cause in askonce("learn", export, option, name, succeeds=False).stderr
     assert not (tmp_path / "faq.db").exists()
-
-
-def test_a_missing_extra_gives_the_install_command():
-    with pytest.raises(options.HistoryError, match=r'pip install ".\[learn\]"'):
-        options.require("learn", "json", "no_such_module")
 
 
 def test_a_chart_keeps_words_as_text(tmp_path):

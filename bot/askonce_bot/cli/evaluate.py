@@ -9,6 +9,7 @@ import typer
 from askonce.entry import SHARED
 from askonce.errors import AskonceError
 from askonce.evaluation.measures import Figures, measure
+from askonce.extras import check_chart_path
 from askonce_bot.cli.common import (
     AsJson,
     Collection,
@@ -44,7 +45,6 @@ def evaluate(
     """Measure how well the FAQ answers."""
     from askonce.evaluation import chart, trials
     from askonce.evaluation.questions import read_questions
-    from askonce.history.chart import check_chart_path
 
     if plot:
         check_chart_path(plot)

@@ -8,6 +8,7 @@ import typer
 
 from askonce.entry import SHARED, Entry
 from askonce.errors import AskonceError
+from askonce.extras import check_chart_path, check_folder
 from askonce.history.options import Architecture, LearnOptions, Objective
 from askonce_bot.cli.common import AsJson, Collection, ProgressLine, note, open_kb, print_json
 
@@ -38,11 +39,11 @@ def learn(
 
     # Checked before the minutes of work.
     file.stat()
-    for path, check in ((drafts, files.check_export_path), (plot, chart.check_chart_path)):
-        if path:
-            check(path)
-            if not path.parent.is_dir():
-                raise AskonceError(f"There is no folder {path.parent}. Create it, or choose another.")
+    if plot:
+        check_chart_path(plot)
+    if drafts:
+        files.check_export_path(drafts)
+        check_folder(drafts)
     if drafts and drafts.exists():
         raise AskonceError(f"{drafts} exists already, and may hold your edits. Remove it, or choose a new name.")
     options = LearnOptions(

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from askonce.files.limits import MAX_BYTES, MAX_CELLS
@@ -17,9 +17,13 @@ _SAMPLE = 1_000_000  # characters
 
 
 def read_delimited(text: str, out: Collector) -> None:
+    read_tables([split_table(text, find_header)], out)
+
+
+def split_table(text: str, has_header: Callable[[Table], object]) -> Table:
     # The limit is global, so it is only ever raised. Each cell that is used has its own.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
-    delimiter = _delimiter(text[:_SAMPLE])
+    delimiter = _delimiter(text[:_SAMPLE], has_header)
     if text.count(delimiter) > MAX_CELLS:
         raise FileError("too_many_cells", limit=MAX_CELLS)
     try:
@@ -30,15 +34,15 @@ def read_delimited(text: str, out: Collector) -> None:
         lines = list(_lines(text, delimiter, quoted=False))  # Many programs write TSV with no quoting at all.
     if lines and lines[0][1][0].startswith("sep="):  # Excel's hint, which is no row.
         del lines[0]
-    read_tables([Table(lines, delimiter=delimiter)], out)
+    return Table(lines, delimiter=delimiter)
 
 
-def _delimiter(sample: str) -> str:
+def _delimiter(sample: str, has_header: Callable[[Table], object]) -> str:
     """The one that reveals a header, or else the one that splits most rows in two."""
     pairs = {}
     for delimiter in _DELIMITERS:
         lines = list(islice(_lines(sample, delimiter, strict=False), HEADER_WITHIN))
-        if find_header(Table(lines)):
+        if has_header(Table(lines)):
             return delimiter
         widths = [len(filled(cells)) for _, cells in lines]
         # Tabs are never punctuation, so three columns of them are not to be read as two columns of commas.

@@ -4,16 +4,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from askonce.history.options import HistoryError, require
 from askonce.history.topics import Topic
-
-_FORMATS = (".png", ".svg", ".pdf")
-
-
-def check_chart_path(path: Path) -> None:
-    require("plot", "matplotlib")
-    if path.suffix.lower() not in _FORMATS:
-        raise HistoryError(f"A chart cannot be saved as {path.name}. End the name with {', '.join(_FORMATS)}.")
 
 
 def draw_topics(topics: Sequence[Topic], path: Path) -> bool:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askonce.entry import SHARED
+from askonce.extras import require
 from askonce.history.corpus import build_corpus
 from askonce.history.drafts import find_drafts
 from askonce.history.names import without_names
-from askonce.history.options import LearnOptions, require
+from askonce.history.options import LearnOptions
 from askonce.history.questions import find_questions
 from askonce.history.reading import read_history
 from askonce.history.synonyms import find_synonyms

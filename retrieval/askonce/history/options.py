@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Literal
 
 from askonce.errors import AskonceError
@@ -24,9 +23,3 @@ class LearnOptions:
     drafts: int = 50  # at most
     topics: int = 12  # at most
     seed: int = 1
-
-
-def require(extra: str, *modules: str) -> None:
-    for module in modules:
-        if find_spec(module) is None:
-            raise HistoryError(f'This needs {module}. In askonce\'s folder, run: pip install ".[{extra}]"')
