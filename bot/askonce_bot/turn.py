@@ -109,9 +109,9 @@ class Turn:
         back = [self.button(self.t("common.previous"), verb, page - 1)] if page else []
         return back + ([self.button(self.t("common.next"), verb, page + 1)] if more else [])
 
-    def to_private(self, destination: str = "group", topic: int = 0) -> Row:
+    def to_private(self, destination: str = "group", number: int = 0) -> Row:
         """The link that carries on in private. In private it is an empty row."""
-        url = self.hub.link(f"{destination}_{self.collection}" + (f"_{topic}" if topic else ""))
+        url = self.hub.link(f"{destination}_{self.collection}" + (f"_{number}" if number else ""))
         return [] if self.private else [InlineKeyboardButton(self.t("common.in_private"), url=url)]
 
     def offer(self, label: str, step: Step) -> InlineKeyboardButton:

@@ -109,4 +109,4 @@ def test_the_first_format_keeps_what_was_taught_and_asked(old):
     assert (old.store.meta("owner"), Links(old.store).current(8)) == ("7", "-100")
     statistics = Questions(old.store).statistics("-100")
     assert (statistics.asked, statistics.answered, statistics.helpful) == (1, 1, 1)
-    assert (Traffic(old.store).handled(), Traffic(old.store).due_deletions(2e9)) == ([42], {-100: [9]})
+    assert (Traffic(old.store).handled(), Traffic(old.store).due_deletions(2e9)) == ([42], [(-100, 9)])

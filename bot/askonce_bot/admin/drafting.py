@@ -28,6 +28,10 @@ def split_revision(text: Rich) -> tuple[str | None, Rich]:
     return None, text
 
 
+def has_bar(text: Rich) -> bool:
+    return re.search(_BAR, text.text.partition("\n")[0]) is not None
+
+
 def answer_in(turn: Turn, typed: Rich) -> tuple[str, Markup] | None:
     """What was typed, with the message's own file; failing that, the message that it replies to."""
     if typed or media_of(turn.message):

@@ -9,7 +9,7 @@ from askonce.entry import SHARED, Change, Entry, Markup
 from askonce.knowledge_base import KnowledgeBase
 from askonce_bot.admin import drafting
 from askonce_bot.chat import incoming
-from askonce_bot.chat.browse import page_of
+from askonce_bot.records.listing import page_of
 from askonce_bot.sending.rich import Rich, bold, lines, short
 from askonce_bot.turn import Refusal, Turn
 
@@ -19,7 +19,7 @@ _ANSWER_SHOWN = 1500  # characters
 
 async def list_entries(turn: Turn, page: int = 0) -> None:
     t = turn.t
-    entries, page, pages = await turn.hub.threads.read(page_of, turn.hub.kb, (turn.collection,), page)
+    entries, page, pages = await turn.hub.threads.read(page_of, turn.hub.kb.store, (turn.collection,), page)
     if not entries:
         turn.say(t("entries.empty"), [turn.to_private()])
         return
@@ -56,7 +56,9 @@ async def edit(turn: Turn) -> None:
     entry_id, rest = drafting.entry_id_in(turn, "entries.edit_usage")
     question, typed = drafting.split_revision(rest)
     if found := drafting.answer_in(turn, typed):
-        await _set_answer(turn, entry_id, *found, question=question)
+        entry = await revise(turn, entry_id, *found, question)
+        # It may have been meant as `question | answer`, as in /faq_add.
+        _saved(turn, entry, turn.t("entries.bar_kept") if typed == rest and drafting.has_bar(rest) else "")
     elif question:
         await _change(turn, entry_id, question=question)
     else:
@@ -166,12 +168,12 @@ async def _change(turn: Turn, entry_id: int, **changes: Any) -> None:
     _saved(turn, await _edit(turn, entry_id, **changes))
 
 
-def _saved(turn: Turn, entry: Entry) -> None:
-    turn.say(turn.t("add.saved", id=entry.id, question=short(entry.question, 200)))
+def _saved(turn: Turn, entry: Entry, remark: str = "") -> None:
+    turn.say(lines([turn.t("add.saved", id=entry.id, question=short(entry.question, 200)), remark]))
 
 
-async def _set_answer(turn: Turn, entry_id: int, answer: str, markup: Markup, question: str | None = None) -> None:
-    _saved(turn, await revise(turn, entry_id, answer, markup, question))
+async def _set_answer(turn: Turn, entry_id: int, answer: str, markup: Markup) -> None:
+    _saved(turn, await revise(turn, entry_id, answer, markup))
 
 
 async def _add_phrasings(turn: Turn, entry_id: int, phrasings: list[str]) -> None:

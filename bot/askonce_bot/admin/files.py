@@ -27,15 +27,20 @@ async def preview(turn: Turn) -> None:
 
 
 async def export(turn: Turn) -> None:
-    """The file goes to the admin in private, wherever it was asked for."""
-    hub, t = turn.hub, turn.t
     kind = turn.arguments.text.lower().lstrip(".") or "xlsx"
-    if kind not in EXPORT_FORMATS:
+    await send_export(turn, EXPORT_FORMATS.index(kind) if kind in EXPORT_FORMATS else len(EXPORT_FORMATS))
+
+
+async def send_export(turn: Turn, number: int) -> None:
+    """The file goes to the admin in private, wherever it was asked for. `number` is a place in EXPORT_FORMATS."""
+    hub, t = turn.hub, turn.t
+    if number >= len(EXPORT_FORMATS):
         raise Refusal("files.export_usage", formats=", ".join(EXPORT_FORMATS))
+    kind, link = EXPORT_FORMATS[number], turn.to_private("export", number)
     if not (count := await hub.threads.read(hub.kb.count, collection=turn.collection)):
         raise Refusal("entries.empty")
     if turn.anonymous:
-        turn.say(t("files.open_private"), [turn.to_private("export")])
+        turn.say(t("files.open_private"), [link])
         return
     hub.lanes.step_aside()
     data = await hub.threads.slow(export_bytes, hub.kb, kind, collection=turn.collection)
@@ -44,7 +49,7 @@ async def export(turn: Turn) -> None:
     caption = Rich(f"📂 {turn.title()}\n{t('files.exported', count=count)}")
     arrived = await hub.outbox.send(Letter(turn.user.id, Content(caption, media=Upload(f"faq.{kind}", data))))
     if not turn.private:  # A bot cannot write first to someone who has never started it.
-        turn.say(t("files.sent" if arrived else "files.open_private"), [] if arrived else [turn.to_private("export")])
+        turn.say(t("files.sent" if arrived else "files.open_private"), [] if arrived else [link])
 
 
 async def _import(turn: Turn, document: Document, *, dry_run: bool) -> None:

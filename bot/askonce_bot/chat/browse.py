@@ -5,15 +5,13 @@ from contextlib import suppress
 
 from askonce.entry import Entry
 from askonce.errors import NoSuchEntryError
-from askonce.knowledge_base import KnowledgeBase
 from askonce_bot.chat import incoming
 from askonce_bot.chat.answers import render, vote_buttons
 from askonce_bot.chat.questions import Question, message_key, respond
+from askonce_bot.records.listing import page_of
 from askonce_bot.records.questions import Asked
 from askonce_bot.sending.rich import bold
 from askonce_bot.turn import Refusal, Turn
-
-PAGE = 8  # entries
 
 
 async def faq(turn: Turn) -> None:
@@ -27,7 +25,7 @@ async def faq(turn: Turn) -> None:
 
 
 async def show_page(turn: Turn, page: int = 0) -> None:
-    entries, page, pages = await turn.hub.threads.read(page_of, turn.hub.kb, turn.place.searched, page)
+    entries, page, pages = await turn.hub.threads.read(page_of, turn.hub.kb.store, turn.place.searched, page)
     if not entries:
         turn.say(turn.t("browse.empty"))
         return
@@ -50,16 +48,3 @@ async def visible(turn: Turn, entry_id: int) -> Entry:
         with suppress(NoSuchEntryError):
             return await turn.hub.threads.read(turn.hub.kb.get, entry_id, collection=collection)
     raise Refusal("errors.entry_gone")
-
-
-def page_of(kb: KnowledgeBase, collections: tuple[str, ...], page: int) -> tuple[list[Entry], int, int]:
-    """The entries, the page's number and the number of pages. A page past the end becomes the last."""
-    counts = [kb.count(collection=collection) for collection in collections]
-    pages = max(1, -(-sum(counts) // PAGE))
-    page = min(page, pages - 1)
-    entries: list[Entry] = []
-    offset = page * PAGE
-    for collection, count in zip(collections, counts, strict=True):
-        entries += kb.entries(collection=collection, offset=offset, limit=PAGE - len(entries))
-        offset = max(0, offset - count)
-    return entries, page, pages

@@ -44,8 +44,12 @@ async def respond(turn: Turn, question: Question) -> None:
         _answer(turn, question, result.candidates[0].entry, token, asked)
     elif not message.edit_date and _wants_help(turn, question):
         _admit(turn, question, result, token, asked)
-    elif turn.private and re.match(_GREETING, question.text, re.IGNORECASE) and not (message.edit_date or turn.stale):
-        _reply(turn, question, Content(Rich(turn.t("help.private"))), token)
+    elif _is_direct(turn) and re.match(_GREETING, question.text, re.I) and not (message.edit_date or turn.stale):
+        _reply(turn, question, Content(Rich(introduction(turn))), token)
+
+
+def introduction(turn: Turn) -> str:
+    return turn.t("help.private") if turn.private else turn.t("help.group", bot=turn.hub.bot.username)
 
 
 def message_key(hub: Hub, message: Message) -> int:
@@ -101,8 +105,11 @@ def _wants_help(turn: Turn, question: Question) -> bool:
     """A "thanks" or a remark in reply to the bot needs no reply, and does not belong in the inbox."""
     if question.search or is_request(question.text):
         return True
-    mentioned = incoming.without_mention(turn.message, turn.hub.bot) is not None
-    return (turn.private or mentioned) and not is_small_talk(question.text)
+    return _is_direct(turn) and not is_small_talk(question.text)
+
+
+def _is_direct(turn: Turn) -> bool:
+    return turn.private or incoming.without_mention(turn.message, turn.hub.bot) is not None
 
 
 def _reply(turn: Turn, question: Question, content: Content, token: int) -> bool:

@@ -10,6 +10,7 @@ from askonce_bot.buttons import GROUP_ID
 from askonce_bot.chat import incoming
 from askonce_bot.chat.answers import render
 from askonce_bot.chat.browse import visible
+from askonce_bot.chat.questions import introduction
 from askonce_bot.sending.rich import bold, lines
 from askonce_bot.turn import Refusal, Turn
 
@@ -35,7 +36,7 @@ async def show_help(turn: Turn) -> None:
     if not hub.memory.may_reply(turn.member):
         return
     turn.as_admin = await has(turn, Role.ADMIN)
-    text = [t("help.private") if turn.private else t("help.group", bot=hub.bot.username)]
+    text = [introduction(turn)]
     if turn.as_admin:
         commands = (f"/{name} – {t(f'commands.{name}')}" for name in menu.ADMIN_COMMANDS)
         extra = [f"/faq_groups – {t('commands.faq_groups')}"] if turn.private else []
@@ -57,7 +58,8 @@ async def switch(turn: Turn) -> None:
     await _enter(turn, "group", turn.collection, 0)
 
 
-async def _enter(turn: Turn, destination: str, collection: str, topic: int) -> None:
+async def _enter(turn: Turn, destination: str, collection: str, number: int) -> None:
+    """`number` is the topic for the settings, or the format for an export."""
     hub = turn.hub
     turn.place = await hub.place(collection)
     turn.t = incoming.language_for(turn.place, turn.user, "")
@@ -72,9 +74,9 @@ async def _enter(turn: Turn, destination: str, collection: str, topic: int) -> N
     if destination == "inbox":
         await inbox.show(turn)
     elif destination == "settings":
-        await settings.show(turn, topic)
+        await settings.show(turn, number)
     elif destination == "export":
-        await files.export(replace(turn, arguments=turn.arguments[:0]))
+        await files.send_export(turn, number)
     else:
         t = turn.t
         first = [turn.button(t("help.inbox"), "inbx", 0), turn.button(t("help.entries"), "list", 0)]

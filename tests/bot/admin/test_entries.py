@@ -105,10 +105,10 @@ async def test_an_exact_repeat_can_replace_the_answer(s):
 async def test_an_edit_is_answered_at_once_and_keeps_the_file(s):
     s.add("price?", "5", markup=Markup(media=Media("photo", s.tg.file()["file_id"])))
     await s.say(s.bob, "price?")
-    await s.say(s.ann, "/faq_edit 1 6.50 | 9\na month")
+    assert "the | included" in (await s.say(s.ann, "/faq_edit 1 6.50 | 9\na month")).text
     answer = (await s.say(s.bob, "price?")).one
     assert (answer.method, answer.text) == ("sendPhoto", "❓ price?\n\n6.50 | 9\na month")
-    await s.say(s.ann, "/faq_edit #1 cost? | 7")
+    assert (await s.say(s.ann, "/faq_edit #1 cost? | 7")).text == "✅ Saved #1: cost?"
     assert s.entries() == {"cost?": "7"}
     await s.tap(s.ann, (await s.say(s.ann, "/faq_edit 1")).one, "Remove the file")
     assert (await s.say(s.bob, "cost?")).one.method == "sendMessage"

@@ -81,3 +81,10 @@ async def test_members_are_answered_while_an_import_waits_for_the_database(s, do
     finally:
         release.set()
     assert "Imported" in (await s.settle())[-1].text
+
+
+async def test_the_link_to_an_export_keeps_its_format(s):
+    s.add("price?", "5")
+    for command, name in [("/faq_export jsonl", "faq.jsonl"), ("/faq_export csv", "faq.csv")]:
+        notice = (await s.say(s.ann, command, sender_chat=s.group.info)).one
+        assert (await s.tap(s.ann, notice, "in private")).one.message["document"]["file_name"] == name

@@ -49,10 +49,10 @@ async def test_strictness_reaches_the_ranker(s, monkeypatch):
 async def test_a_group_teaches_and_unteaches_its_own_opposites(stage):
     s = stage
     await s.start(cooldown=0)
-    s.add("How do I frobnicate the main widget of my account?", "Like so.", collection="shared")
-    test = "/faq_test How do I quuxify the main widget of my account?"
-    assert "opposite of" in (await s.say(s.ann, "/faq_opposite frobnicate quuxify")).text
-    assert "“quuxify” against “frobnicate”" in (await s.say(s.ann, test)).text
+    s.add("How do I polish the main widget of my account?", "Like so.", collection="shared")
+    test = "/faq_test How do I paint the main widget of my account?"
+    assert "opposite of" in (await s.say(s.ann, "/faq_opposite polish paint")).text
+    assert "“paint” against “polish”" in (await s.say(s.ann, test)).text
     assert "In conflict" not in (await s.say(s.ann, test, s.new_group("Other"))).text
     assert "none yet" in (await s.tap(s.ann, (await s.say(s.ann, "/faq_rules")).one, "✕ 1")).text
     assert "In conflict" not in (await s.say(s.ann, test)).text

@@ -215,3 +215,17 @@ class TestFiles:
         assert (await s.say(s.bob, "map?")).one.method == "sendMessage"
         assert not s.tg.files
         assert str(tmp_path) not in repr(s.tg.calls)
+
+
+async def test_browsing_leaves_out_a_shared_entry_that_the_group_has_replaced(s):
+    s.add("Price?", "9", collection="shared")
+    s.add("hours?", "9 to 5", collection="shared")
+    s.add("hours?", "Never", collection="-5")
+    s.add("price", "5")
+    assert (await s.say(s.bob, "/faq")).one.labels == ["price", "hours?"]
+    assert (await s.whisper(s.eve, "/faq")).one.labels == ["Price?", "hours?"]
+
+
+async def test_a_greeting_to_the_bot_gets_an_introduction(s):
+    assert "@faq_bot" in (await s.say(s.mei, "@faq_bot 你好")).text
+    assert await s.say(s.mei, "你好") == await s.say(s.bob, "@faq_bot thanks") == await s.waiting() == []
