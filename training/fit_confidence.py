@@ -34,9 +34,9 @@ SIGNALS = {
     "hybrid": (
         "distinct centre closest tight translated in_answer answer_meaning",
         "bias share lead distinct phrasings alone entries few in_answer answer_meaning other_kind*alone"
-        " crowd*alone characters*alone meaning*alone entries*alone neighbour*alone extra_words*alone",
+        " crowd*alone characters*alone meaning*alone entries*alone neighbour*alone extra_words*alone replaced*alone",
     ),
-    "lexical": (_LEXICAL_ORDER, f"{_LEXICAL_CHANCE} few in_answer"),
+    "lexical": (_LEXICAL_ORDER, f"{_LEXICAL_CHANCE} few in_answer replaced*alone"),
     "learned": (_LEXICAL_ORDER, _LEXICAL_CHANCE),  # The sets that have a history have no real answers.
 }
 

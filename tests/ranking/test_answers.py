@@ -31,7 +31,7 @@ def test_a_rewording_is_answered(demo, message, question):
 
 @pytest.mark.parametrize("ranker", ["hybrid", "tfidf"])
 @pytest.mark.parametrize(
-    "message", ["嘿嘿", "ok thx", "who won the match?", "今天中午吃什么", "", "？？？", "🙏" * 5000]
+    "message", ["嘿嘿", "ok thx", "where?", "为什么", "who won the match?", "今天中午吃什么", "", "？？？", "🙏" * 5000]
 )
 def test_talk_gets_silence(demo, message, ranker):
     assert demo.ask(message, ranker=ranker).decision == "silent"
@@ -80,6 +80,16 @@ def test_a_stored_phrasing_is_answered_however_close_its_neighbours_are(either_k
     assert [sent(either_kb.ask(question.upper(), strictness="careful")) for question in questions] == questions
 
 
+def test_a_comparison_sign_is_part_of_word_for_word(kb):
+    kb.add("Is 1 > 2?", "No.")
+    assert kb.ask("is 1>2").confidence == 1 > kb.ask("Is 1 < 2?").confidence
+
+
+def test_only_the_first_few_slips_of_a_message_are_looked_up(kb):
+    kb.add("忘记密码怎么办", "重置。")
+    assert kb.ask("秘码").repairs and not kb.ask("魑，" * 20 + "秘码").repairs
+
+
 def test_two_entries_too_close_to_call_are_suggested(either_kb):
     either_kb.add("How do I export my notes to PDF?", "One.")
     either_kb.add("How do I export my notes to CSV?", "Two.")
@@ -102,6 +112,12 @@ def test_entries_with_one_answer_are_not_rivals(either_kb):
         ("ERR_403 是什么意思", "err_404是什么意思", ("err_404", "err_403")),
         ("Is v2.1 still supported?", "is v2.2 still supported", ("v2.2", "v2.1")),
         ("How do I install the app on Android?", "how do I install the app on iOS", ("ios", "android")),
+        ("How much is the Basic plan?", "how much is the Pro plan", ("pro", "basic")),
+        ("Is 1 > 2?", "Is 1 < 2?", ("<", ">")),
+        ("Do you ship to Canada?", "do you ship to Mexico", ("mexico", "canada")),
+        ("会员多少钱一个月", "会员多少钱一年", ("一年", "一个月")),
+        ("how do I set up vmess", "how do I set up vless", ("vless", "vmess")),
+        ("what does plan B include", "what does plan C include", ("c", "b")),
         ("安卓怎么下载客户端", "iPhone怎么下载客户端", ("iphone", "安卓")),
         ("可以用微信付款吗", "可以用支付宝付款吗", ("支付宝", "微信")),
     ],
@@ -117,6 +133,8 @@ def test_a_look_alike_is_never_sent(either_kb, stored, message, words):
     ("stored", "answer", "message"),
     [
         ("How do I install the app on iOS?", "Use the store.", "how do I install the app on my iphone"),
+        ("Are you open on Saturday?", "Yes.", "are you open on the weekend"),
+        ("Are you open on the weekend?", "Yes.", "are you open on Sunday"),
         ("Can I pay with PayPal?", "Yes, and with Alipay.", "can I pay with alipay"),
         ("What does error 403 mean?", "No access.", "what does error 403 mean on windows 11"),
     ],

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -77,13 +78,17 @@ def _is_plausible(typed: str, term: str) -> bool:
 
 def _homophones(message: Analysis, indexes: Sequence[LexicalIndex], han_words: tuple[str, ...]) -> Iterator[Slip]:
     """A pinyin keyboard offers the wrong character of the right sound, and the word then falls apart or is rare."""
+
+    def is_suspect(token: Token) -> bool:
+        if not is_han(token.word) or token.term in function_terms():
+            return False
+        if len(token.word) == 1:
+            return commonness(token.word, han_words) < _STANDS_ALONE
+        return commonness(token.word, han_words) < _REAL_WORD and not _frequency(token.term, indexes)
+
     done = 0
-    for token in message.tokens:
-        if token.start < done or not is_han(token.word) or token.term in function_terms():
-            continue
-        if len(token.word) > 1 and _frequency(token.term, indexes):
-            continue
-        if commonness(token.word, han_words) >= (_STANDS_ALONE if len(token.word) == 1 else _REAL_WORD):
+    for token in islice(filter(is_suspect, message.tokens), 2 * _MOST_REPAIRS):  # A broken word is two suspects.
+        if token.start < done:
             continue
         options = [
             (end - start, frequency, Slip(start, end, word))

@@ -10,7 +10,7 @@ from askonce.entry import Entry
 from askonce.lexical.weights import Floats
 from askonce.ranking.likeness import Likeness, Words
 from askonce.ranking.pool import Pool
-from askonce.ranking.wording import Wording
+from askonce.ranking.wording import Wording, replacements
 from askonce.text.tokeniser import function_terms
 
 CONTENDERS = 5
@@ -125,6 +125,7 @@ class _Matcher:
             term: weight * sum(term in wording.counts for wording in wordings) / len(wordings)
             for term, weight in self._lacking(wordings[0], frozenset(self._message.counts)).items()
         }
+        swaps = replacements(self._message, wordings[0])
         # Across languages every word is unmatched, and that says nothing.
         same = self._message.chinese == wordings[0].chinese
         return {
@@ -132,6 +133,9 @@ class _Matcher:
             "missing_top": same * max(missing.values(), default=0),
             "others_words": same * math.log1p(sum(weight for term, weight in extra.items() if term in self._known)),
             "unrelated": same * float(not (self._message.counts.keys() & stored) - function_terms()),
+            "replaced": max(
+                (extra.get(asked.term, 0) for asked, _ in swaps if asked.term not in answer.counts), default=0
+            ),
             "in_answer": math.log1p(sum(weight for term, weight in extra.items() if term in answer.counts)),
         }
 

@@ -3,34 +3,15 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from importlib.resources import files
 
-from askonce.ranking.wording import Wording
+from askonce.lexical.spelling import english_stems
+from askonce.ranking.wording import Wording, replacements
 from askonce.result import Conflict
-from askonce.text.tokeniser import stem
-
-# Model-written. Each line is a family whose members exclude one another. An indented line goes on with it.
-# A slash joins the names of one member.
-_FAMILIES = """
-android/安卓 ios/iphone/ipad/ipados/苹果/apple mac/macos/macbook/osx/苹果/apple
-    windows/win7/win10/win11 linux/ubuntu/debian 鸿蒙/harmonyos
-chrome firefox/火狐 safari
-paypal/贝宝 alipay/支付宝 wechat/微信 bitcoin/btc/比特币 ethereum/eth/以太坊 usdt/tether usdc
-    solana dogecoin/doge/狗狗币
-mastercard/万事达 visa amex unionpay/银联
-trc20 erc20 bep20
-facebook/脸书 instagram twitter/推特 youtube/油管 tiktok/抖音
-    whatsapp discord wechat/微信 qq 微博/weibo
-playstation/ps4/ps5 xbox nintendo/任天堂
-usd/dollar/美元/美金 eur/euro/欧元 gbp/sterling/英镑 cny/rmb/yuan/人民币
-    jpy/yen/日元 hkd/港币/港元
-english/英文/英语 chinese/中文/汉语 japanese/日文/日语 korean/韩文/韩语
-    spanish/西班牙语 french/法语 german/德语 russian/俄语
-monday/周一/星期一 tuesday/周二/星期二 wednesday/周三/星期三 thursday/周四/星期四
-    friday/周五/星期五 saturday/周六/星期六/weekend/周末 sunday/周日/星期天/星期日/weekend/周末
-"""
+from askonce.text.tokeniser import Token, stem
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)*")
-_NUMBERS = -1  # their family
+_NUMBERS, _SIGNS = -1, -2  # their families
 
 _Member = tuple[int, int | str]  # a family, and a place in it or a number
 
@@ -39,8 +20,9 @@ _Member = tuple[int, int | str]  # a family, and a place in it or a number
 def _members() -> dict[str, list[_Member]]:
     """What each name stands for."""
     members: dict[str, list[_Member]] = {}
-    for family, line in enumerate(_FAMILIES.strip().replace("\n ", " ").splitlines()):
-        for place, names in enumerate(line.split()):
+    _, *families = files("askonce.ranking").joinpath("families.txt").read_text("utf-8").split("\n\n")
+    for family, paragraph in enumerate(families):
+        for place, names in enumerate(paragraph.split()):
             for name in names.split("/"):
                 members.setdefault(stem(name), []).append((family, place))
     return members
@@ -49,27 +31,50 @@ def _members() -> dict[str, list[_Member]]:
 @cache
 def _chinese_names() -> re.Pattern[str]:
     """These are looked for in the text, because jieba's dictionary is older than most of them."""
-    return re.compile("|".join(name for name in _members() if not name.isascii()))
+    return re.compile("|".join(sorted((name for name in _members() if not name.isascii()), key=len, reverse=True)))
 
 
 def clash(message: Wording, wordings: Sequence[Wording], answer: Wording | None = None) -> Conflict | None:
     """The message has one of a kind that the entry never mentions, in place of one that all its phrasings have."""
+    return _other_member(message, wordings, answer) or _other_name(message, wordings, answer)
+
+
+def _other_member(message: Wording, wordings: Sequence[Wording], answer: Wording | None) -> Conflict | None:
     asked = _specifics(message)
     if not asked:
         return None
     stored = [_specifics(wording) for wording in wordings]
     # An answer may name other members. Its numbers are prices and steps, and say nothing of the question's.
-    covered = {member for member in (_specifics(answer) if answer else ()) if member[0] != _NUMBERS}.union(*stored)
+    covered = {member for member in (_specifics(answer) if answer else ()) if member[0] >= 0}.union(*stored)
+    # A name may stand for several members, as "weekend" does, and it is covered if any of them is.
+    met = {word for member, word in asked.items() if member in covered}
+    shared = {word for member, word in stored[0].items() if member in asked}
     for member, word in asked.items():
-        for other, other_word in stored[0].items() if member not in covered else ():
-            if other[0] == member[0] and other not in asked and all(other in specifics for specifics in stored):
+        for other, other_word in stored[0].items() if word not in met else ():
+            if other[0] == member[0] and other_word not in shared and all(other in specifics for specifics in stored):
                 return Conflict(word, other_word)
     return None
 
 
+def _other_name(message: Wording, wordings: Sequence[Wording], answer: Wording | None) -> Conflict | None:
+    """Two different words that no dictionary has, in one place, are two names: vless and vmess, plan B and plan C."""
+    for asked, stored in replacements(message, wordings[0]):
+        known = any(asked.term in wording.counts for wording in (*wordings, answer) if wording)
+        if _is_name(asked) and _is_name(stored) and not known and all(stored.term in w.counts for w in wordings):
+            listed = asked.term in _members() and stored.term in _members()  # Then they have been judged already.
+            if not listed and asked.word not in stored.word and stored.word not in asked.word:
+                return Conflict(asked.word, stored.word)
+    return None
+
+
+def _is_name(token: Token) -> bool:
+    word = token.word
+    return word.isascii() and word.isalpha() and (len(word) == 1 or token.term not in english_stems())
+
+
 def _specifics(wording: Wording) -> dict[_Member, str]:
     """Names and numbers, each with the word that it stands in."""
-    found: dict[_Member, str] = {}
+    found: dict[_Member, str] = {(_SIGNS, sign): sign for sign in wording.signs}
     for name in _chinese_names().findall(wording.analysis.text) if wording.chinese else ():
         found |= dict.fromkeys(_members()[name], name)
     for token in wording.analysis.tokens:

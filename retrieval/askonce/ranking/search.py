@@ -22,6 +22,7 @@ from askonce.store import entries
 from askonce.store.database import Store
 from askonce.store.lessons import Taught, taught
 from askonce.store.vectors import ANSWERS
+from askonce.text.question_kinds import is_bare
 from askonce.text.requests import is_small_talk
 from askonce.text.tokeniser import Tokeniser
 
@@ -150,6 +151,8 @@ class Search:
 
 
 def _is_idle(message: Wording, snapshots: Sequence[Snapshot]) -> bool:
-    """Small talk, to an FAQ that has none of its words. It need not reach the encoder."""
+    """A bare question word, or small talk to an FAQ that has none of its words. It need not reach the encoder."""
+    if len(message.analysis.tokens) == 1 and is_bare(message.analysis.tokens[0].word):
+        return True
     shares = any(snapshot.words.frequency(term) for term in message.counts for snapshot in snapshots)
     return not shares and is_small_talk(message.analysis.text)

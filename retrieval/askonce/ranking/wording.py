@@ -1,5 +1,6 @@
 """A message or a phrasing, with all that ranking works out from its text alone."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +9,9 @@ from askonce.lexical.grams import gram_vector
 from askonce.semantic.encoder import Vectors
 from askonce.text.normalise import HAN
 from askonce.text.question_kinds import kinds_of
-from askonce.text.tokeniser import Analysis
+from askonce.text.tokeniser import Analysis, Token, function_terms
+
+_SIGNS = re.compile("[<>≤≥≠]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +23,36 @@ class Wording:
     kinds: frozenset[str]  # of question: why, when, where and so on
     chinese: bool
 
+    @property
+    def signs(self) -> list[str]:
+        return signs_in(self.analysis.text)
+
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
         text = analysis.text
         counts = dict(Counter(analysis.terms))
         return cls(analysis, analysis.key, counts, gram_vector(analysis), kinds_of(text), bool(HAN.search(text)))
+
+
+def signs_in(text: str) -> list[str]:
+    """Terms leave them out, yet `a < b` is not `a > b`."""
+    return _SIGNS.findall(text)
+
+
+def replacements(message: Wording, phrasing: Wording) -> list[tuple[Token, Token]]:
+    """Pairs of content words that stand in the same place, each of which the other text lacks."""
+    theirs = _unmatched_by_neighbour(phrasing, message)
+    return [
+        (token, theirs[place]) for place, token in _unmatched_by_neighbour(message, phrasing).items() if place in theirs
+    ]
+
+
+def _unmatched_by_neighbour(wording: Wording, other: Wording) -> dict[tuple[int, str], Token]:
+    tokens, light = wording.analysis.tokens, function_terms()
+    return {
+        (side, tokens[at + side].term): token
+        for at, token in enumerate(tokens)
+        if token.term not in other.counts and token.term not in light
+        for side in (-1, 1)
+        if 0 <= at + side < len(tokens)
+    }

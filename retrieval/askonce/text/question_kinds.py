@@ -25,3 +25,8 @@ def _patterns() -> dict[str, re.Pattern[str]]:
 
 def kinds_of(normalised: str) -> frozenset[str]:
     return frozenset(kind for kind, pattern in _patterns().items() if pattern.search(normalised))
+
+
+def is_bare(words: str) -> bool:
+    """A question word and nothing else, as in "where?". It leans on the message before it."""
+    return any(pattern.fullmatch(words) for pattern in _patterns().values())
