@@ -25,6 +25,7 @@ class Case:
     queries: list[tuple[str, str | None]]  # a message, and its right answer
     weight: float = 1.0
     reported: bool = True
+    near_miss_weight: float = 1.0  # for its unanswerable messages
     history: str = ""  # the source in phrasings.tsv that stands in for its group's history, if there is one
 
 
@@ -56,15 +57,30 @@ def support(folder: Path) -> Iterator[Case]:
             asked = _support_queries(blocks, side, side)
             whole = name == "all"
             case = Case(f"support-{language}", "support", entries[side], asked, 0.5 if whole else 0.15, whole)
+            # They are all written to mislead, which few real ones are.
+            case = replace(case, near_miss_weight=0.5)
             yield case
             across = _support_queries(blocks, 1 - side, side)
             yield replace(case, name=f"support-{language}-across", queries=across, weight=case.weight / 2)
             if whole:
+                yield _with_phrasings(case)
                 yield replace(case, name=f"support-{language}-both", entries=entries[0] + entries[1], weight=0.2)
                 lines = [(text, None) for text in chatter[side][:1000]]
-                yield replace(case, name=f"support-{language}-chatter", queries=lines, weight=2.0)
+                yield replace(case, name=f"support-{language}-chatter", queries=lines, weight=2.0, near_miss_weight=1.0)
             else:
                 yield from (_smaller(case, size, 1, weight=0.1) for size in (1, 2, 3, 5, 8))
+
+
+def _with_phrasings(case: Case) -> Case:
+    """Up to three of each entry's messages become its phrasings, as they would through the inbox."""
+    chooser = random.Random(case.entries[0].question)
+    entries = []
+    for entry in case.entries:
+        own = [text for text, answer in case.queries if answer == entry.answer]
+        entries.append(replace(entry, phrasings=tuple(chooser.sample(own, chooser.randint(1, 3)))))
+    stored = {text for entry in entries for text in entry.phrasings}
+    queries = [query for query in case.queries if query[0] not in stored]
+    return replace(case, name=f"{case.name}-taught", entries=entries, queries=queries, weight=0.1)
 
 
 def _support_queries(blocks: list[dict[str, list[str]]], asked: int, stored: int) -> list[tuple[str, str | None]]:

@@ -50,7 +50,8 @@ class Asked:
 
     @property
     def weight(self) -> float:
-        return self.case.weight / max(len(self.case.queries), 100)
+        share = 1.0 if self.answerable else self.case.near_miss_weight
+        return share * self.case.weight / max(len(self.case.queries), 100)
 
 
 @cache

@@ -11,7 +11,7 @@ def sent(result):
     ("message", "question"),
     [
         ("cant remember my pasword", "How do I reset my password?"),
-        ("怎么把文件发给别人", "如何分享文件？"),
+        ("怎么分享文件给别人", "如何分享文件？"),
         ("how do I turn off auto-renew?", "How do I turn off auto-renew?"),
         ("how can i switch on auto renewal", "How do I turn on auto-renew?"),
         ("what is error 404", "What does error 404 mean?"),

@@ -13,7 +13,7 @@ from askonce_bot.cli.common import ProgressLine, RankerOption, config_of, note
 _WELCOME = """\
 This is the FAQ of a made-up cloud drive, with {count} entries in English and Chinese. Try:
   cant remember my pasword
-  怎么把文件发给别人
+  怎么分享文件给别人
   how do I turn off auto-renew?
 End with Ctrl-D or `quit`."""
 

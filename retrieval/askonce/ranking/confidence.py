@@ -18,7 +18,7 @@ from askonce.settings import Strictness
 Basis = Literal["lexical", "learned", "hybrid"]  # what there is to go on
 Evidence = Mapping[str, float]
 
-ANSWER_FROM: Mapping[Strictness, float] = {"careful": 0.9, "balanced": 0.78, "eager": 0.6}
+ANSWER_FROM: Mapping[Strictness, float] = {"careful": 0.9, "balanced": 0.77, "eager": 0.6}
 SUGGEST_FROM: Mapping[Strictness, float] = {"careful": 0.25, "balanced": 0.15, "eager": 0.1}
 CEILING = 0.99  # Only a stored phrasing, word for word, gets more.
 

@@ -67,7 +67,7 @@ def weigh(
             "phrasings": math.log(min(len(entry.wordings), 64)),
             "length": math.log1p(len(message.analysis.tokens)),
             "entries": math.log(10 + min(likeness.words.total, 1000)),
-            "few": likeness.words.total**-0.5,
+            "few": 1 / likeness.words.total,
             "translated": float(message.chinese != wordings[0].chinese),
             "other_kind": _other_kind(message, wordings),
             **matcher.unmatched(wordings, read_answer(entry.answer)),
