@@ -41,15 +41,15 @@ def test_pairs_come_from_the_settings_and_from_the_collection(tmp_path):
     with KnowledgeBase(tmp_path / "faq.db", Settings(ranker="tfidf", opposites=[("Glorp", "Fleem")])) as kb:
         for collection in ("one", "two"):
             kb.add("how do I glorp the garden gnome statue", "Gently.", collection=collection)
-        kb.lessons.add_pair("opposite", "glorp", "wibble", collection="one")
+        kb.lessons.add_pair("opposite", "glorp", "polish", collection="one")
 
         def conflict(verb, collection):
             result = kb.ask(f"how do I {verb} the garden gnome statue", collections=[collection])
             return result.candidates[0].conflict
 
         assert conflict("fleem", "two").asked == "fleem"
-        assert conflict("wibble", "one").asked == "wibble"
-        assert conflict("wibble", "two") is None
+        assert conflict("polish", "one").asked == "polish"
+        assert conflict("polish", "two") is None
 
 
 def test_explain_names_the_words(kb, askonce):

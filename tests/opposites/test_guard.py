@@ -37,6 +37,16 @@ OPPOSITES = {
     "thwarted verb keeps its side": ("蓝牙打不开", "怎么关闭蓝牙"),
     "denied outcome": ("why was my claim not approved", "why was my claim accepted"),
     "denied complaint": ("why am I not charged", "why am I charged"),
+    "refusal by an idiom": ("I'm fed up with calls being forwarded", "how do I forward calls"),
+    "refusal of a quality": ("how do I make a column not required", "how do I make a column required"),
+    "taken out": ("how do I get my phone out of airplane mode", "how do I put my phone in airplane mode"),
+    "taken out, by the entry": ("how do I put my phone in airplane mode", "how do I get my phone out of airplane mode"),
+    "given back": ("how do I hand back my permit", "how do I get a permit"),
+    "regretted": ("I changed my mind about my bid", "how do I place a bid"),
+    "done without": ("how do I export without a watermark", "how do I put a watermark on exports"),
+    "an ending against an unlisted verb": ("门禁指纹如何清掉", "怎么给门禁录指纹"),
+    "given up in Chinese": ("行李不托运了", "怎么办理行李托运"),
+    "direction of a verb": ("怎么把户口迁出去", "怎么把户口迁过来"),
     "excess": ("the font is too big", "how do I make the font bigger"),
     "excess against lack": ("the text isn't big enough", "the text is too big"),
     "excess in Chinese": ("太亮了", "把灯调亮"),
@@ -171,3 +181,19 @@ def test_threads_get_the_same_verdicts():
 
 def test_the_start_of_a_very_long_message_is_read(conflict):
     assert conflict("how do I disable 2FA? " + "word " * 800, "how do I enable 2FA")
+
+
+@pytest.mark.parametrize(
+    ("message", "phrasing"),
+    [
+        ("how do I get photos off my phone onto my computer", "how do I copy photos to my computer"),
+        ("get a label out of the printer", "how do I print a label"),
+        ("how do I get my account back to normal", "how do I restore my account"),
+        ("how do I log in without waiting", "how do I log in"),
+        ("买了后悔了想退款", "怎么申请退款"),
+        ("账号登不上了", "怎么登录账号"),
+        ("照片不同步了", "怎么同步照片"),
+    ],
+)
+def test_a_turn_of_phrase_that_undoes_nothing_is_no_conflict(conflict, message, phrasing):
+    assert conflict(message, phrasing) is None

@@ -9,6 +9,7 @@ from askonce.opposites.lexicon import Kind, Lexicon, built_in
 from askonce.opposites.mention import Mention, Mentions, Pair
 from askonce.opposites.reading import read
 from askonce.opposites.roles import swapped
+from askonce.opposites.undoing import turned, undone
 from askonce.opposites.words import term_of
 from askonce.result import Conflict
 from askonce.text.tokeniser import Analysis, Tokeniser, stem
@@ -64,7 +65,14 @@ class Guard:
         if lexicon is not built_in():
             return antonyms(message, phrasing)  # The other rules go wrong without the full lists.
         comparison = compare(message, phrasing)
-        return comparison.opposed or swapped(message, phrasing) or self._by_model(comparison)
+        return (
+            comparison.opposed
+            or swapped(message, phrasing)
+            or turned(message, phrasing)
+            or self._by_model(comparison)
+            or undone(comparison.asked, message, comparison.stored, phrasing)
+            or [(ours, theirs) for theirs, ours in undone(comparison.stored, phrasing, comparison.asked, message)]
+        )
 
     def _leaning(self, word: str) -> float | None:
         return cwe.shipped().leaning(word)

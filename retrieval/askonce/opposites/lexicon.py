@@ -92,6 +92,10 @@ def is_nuisance(word: str) -> bool:
     return not _word_set("nuisances").isdisjoint(base_forms(word))
 
 
+def is_remedy(word: str) -> bool:
+    return not _word_set("remedies").isdisjoint(base_forms(word))
+
+
 @cache
 def built_in() -> Lexicon:
     senses: dict[Term, tuple[Sense, ...]] = {_term(word): () for line in _lines("neutral") for word in line}

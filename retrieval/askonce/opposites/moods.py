@@ -42,13 +42,16 @@ _ENGLISH_CUES = {
     "refuses": rf"(?:{_DO_NOT}|no\s+longer|never|not)\s+{_ADVERB}{_WANT}s?"
     rf"|no\s+more|no\s+need|(?:should|to)\s+no\s+longer|(?<!\bi\s)should{_NOT}|(?:rather|prefer)\s+not"
     rf"|not\s+to|to\s+not|not\s+(?:interested|needed|necessary|wanted)"
+    rf"|(?:won'?t|will{_NOT})\s+(?:need|be\s+needing)"
+    r"|fed\s+up\s+(?:with|of)|had\s+enough\s+of|no\s+use\s+for|(?:do|go|live)\s+without|instead\s+of|rather\s+than"
     rf"|(?:sick|tired)\s+of|keep(?=(?:\s+\w+){{1,3}}\s+from\s+\w+ing)|how\s+(?!come)(?:\w+\s+){{0,2}}not"
     rf"|(?:^|(?<=[,.;!?]\s)|(?<=please\s))(?:do{_NOT}|never)(?!\s+(?:you|have|see|get|got|receive|think|recogni|i\b))",
     "unable": rf"can\s?not|can'?t|won'?t|(?:could|will|would|does){_NOT}|unable|not\s+(?:been\s+|be\s+)?able"
     r"|not\s+(?:let|allow)(?:s|ing)?|(?:fail(?:s|ed|ing)?|refus(?:es|ed|ing))\s+to|(?:trouble|problems?|issues?)(?=\s+\w+ing)",
     "denies": rf"(?:do|did|is|are|was|were|has|have|had|ai){_NOT}|not|never|no|nobody|nothing|without|yet\s+to",
     "excess": r"too(?=\s+\w)|overly",
-    "purpose": r"so\s+that|so(?=\s+(?:they|people|others|no|nobody)\b)|make\s+sure|ensure|make\s+it|as(?=\s+not)",
+    "purpose": r"so\s+that|so(?=\s+(?:they|people|others|no|nobody)\b)|make\s+sure|ensure|make\s+it|as(?=\s+not)"
+    r"|make(?=(?:\s+\w+){1,3}\s+not\b)",
     "wants": rf"{_WANT}|can|could|should|please|to|let|possible|will|would",
     "states": r"if|when(?=\s+(?:i|you|we|it|my)\b)|after|once|already|why|keeps(?=\s+\w+ing)",
     "is": r"is|are|was|were|am|i'm|it's|been|got|seems?",

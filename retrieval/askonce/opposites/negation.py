@@ -11,7 +11,7 @@ from askonce.opposites.mention import Mentions, Pair, sharing_a_scale
 from askonce.opposites.moods import Mood
 from askonce.text.normalise import HAN
 
-_ROOT = 5  # letters that "sponsor" and "sponsorship" must share
+ROOT = 5  # letters that "sponsor" and "sponsorship" must share
 _PASSIVE = re.compile(r"(?:\b(?:is|are|was|were|been|got|am|i'm|accidentally) |被.{0,3}|不小心.{0,4}|误)$")
 _WHY = re.compile(r"\b(?:why|how come)\b|为什么|为啥|为何|怎么还?没")
 
@@ -40,9 +40,9 @@ def refused(ours: Mentions, our_text: Mentions, theirs: Mentions, their_text: Me
     # The other text may be refusing in a word that the lists lack.
     doubtful = any(other.may_end for other in theirs if other not in paired)
     # "Stop the app from lagging" refuses the lag, and not the app.
-    roots = {other.word[:_ROOT] for other in theirs}
+    roots = {other.word[:ROOT] for other in theirs}
     heads = unwanted if unwanted[-1].word.isascii() else unwanted[-1:]  # A Chinese phrase ends in its head.
-    partial = any(not (each in paired or is_light(each.word) or each.word[:_ROOT] in roots) for each in heads)
+    partial = any(not (each in paired or is_light(each.word) or each.word[:ROOT] in roots) for each in heads)
     if doubtful or (partial and not any(other.is_on(Kind.SWITCH, 1) and not is_light(other.word) for other in theirs)):
         return [pair for pair in pairs if pair[1].is_action]
     return pairs
