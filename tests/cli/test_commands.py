@@ -84,3 +84,9 @@ def test_help_loads_none_of_the_heavy_libraries():
 def test_every_command_is_documented():
     manual = (Path(__file__).parents[2] / "docs/cli.md").read_text("utf-8")
     assert [command.name for command in build_app().registered_commands if f"| `{command.name}" not in manual] == []
+
+
+def test_listing_a_mistyped_database_says_so_and_does_not_create_it(askonce, tmp_path):
+    listed = askonce("--db", "typo.db", "list")
+    assert (listed.stdout, "no database at typo.db" in listed.stderr) == ("", True)
+    assert not (tmp_path / "typo.db").exists()

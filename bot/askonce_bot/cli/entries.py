@@ -64,7 +64,10 @@ def list_entries(context: typer.Context, as_json: AsJson = False, collection: Co
     """List the entries."""
     from askonce.files.records import to_record
 
-    with open_kb(context, create=True) as kb:
+    if not context.obj.db.exists():
+        note(f"There is no database at {context.obj.db}, so there are no entries.")
+        return
+    with open_kb(context) as kb:
         found = kb.entries(collection=collection)
     for entry in found:
         if as_json:
