@@ -62,6 +62,7 @@ def test_explain_shows_terms_stages_and_what_each_term_added(kb, askonce):
         (["ask", "--batch", "missing.txt"], "missing.txt: No such file"),
         (["add", "？？？", "x"], "no word to search by"),
         (["remove", "9" * 30], "no entry"),
+        (["add", "q", "a", "--collection=sharde"], "no collection 'sharde'"),
         (["eval"], "no entries"),
     ],
 )

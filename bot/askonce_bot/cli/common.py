@@ -1,6 +1,7 @@
 """What every command shares: the global options, the knowledge base, and the two output streams."""
 
 import json
+import re
 import sys
 import time
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from askonce.entry import SHARED
 from askonce.errors import AskonceError
 from askonce.settings import Ranker, Strictness
 
@@ -16,8 +18,16 @@ if TYPE_CHECKING:
     from askonce.knowledge_base import KnowledgeBase
     from askonce_bot.config import Config
 
+
+def _check_collection(name: str) -> str:
+    """No chat would ever read a mistyped one."""
+    if name != SHARED and not re.fullmatch("-[1-9][0-9]*", name):
+        raise AskonceError(f"There is no collection {name!r}. Give `shared`, or a group's id, such as -1001234567890.")
+    return name
+
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Collection = Annotated[str, typer.Option(help="`shared`, or a group's chat id.")]
+Collection = Annotated[str, typer.Option(help="`shared`, or a group's chat id.", callback=_check_collection)]
 RankerOption = Annotated[Ranker | None, typer.Option(help="Overrides the config.")]
 StrictnessOption = Annotated[Strictness | None, typer.Option(help="Overrides the config.")]
 

@@ -1,6 +1,7 @@
 """`askonce run`."""
 
 import logging
+import sys
 
 import typer
 
@@ -23,6 +24,8 @@ def run(context: typer.Context) -> None:
             lock = FileLock(f"{kb.store.path}-lock", timeout=0).acquire()
         except Timeout:
             raise AskonceError(f"Another copy of askonce is already serving {kb.store.path}. Stop it first.") from None
+        # A question gives up the interpreter lock at each query, and by default may wait 5 ms to get it back.
+        sys.setswitchinterval(0.001)
         with lock:
             asyncio.run(host.serve(kb, config, token))
 

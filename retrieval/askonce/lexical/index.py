@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -64,7 +65,7 @@ class LexicalIndex:
         return 0 if column is None else int(self._starts[column + 1] - self._starts[column])
 
     def frequencies(self, terms: Iterable[str]) -> Ints:
-        columns = np.array([self._columns.get(term, -1) for term in terms], np.intp)
+        columns = np.fromiter(map(self._columns.get, terms, repeat(-1)), np.intp)
         return np.where(columns < 0, 0, self._starts[columns + 1] - self._starts[columns])
 
     def rows_with(self, term: str) -> Ints:

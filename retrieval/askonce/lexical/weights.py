@@ -53,7 +53,7 @@ def prior_of(term: str) -> float:
 
 
 def priors_of(terms: Iterable[str]) -> Floats:
-    return np.fromiter(map(prior_of, terms), np.float32)
+    return np.where(np.fromiter(map(function_terms().__contains__, terms), np.bool_), np.float32(FUNCTION_WORD), 1)
 
 
 def similarity(dots: Floats, asked_norm: float, norms: Floats, metric: Metric) -> Floats:

@@ -101,8 +101,9 @@ def _centre(likeness: Floats, members: np.ndarray) -> Floats:
 
 def _other_kind(message: Wording, wordings: Sequence[Wording]) -> float:
     """1 if the message asks why and the entry says how, or the like."""
-    stored = frozenset().union(*(wording.kinds for wording in wordings))
-    return float(bool(message.kinds and stored and not message.kinds & stored))
+    if not message.kinds or any(message.kinds & wording.kinds for wording in wordings):
+        return 0.0
+    return float(any(wording.kinds for wording in wordings))
 
 
 class _Matcher:

@@ -25,7 +25,7 @@ class Judge:
         """Best first."""
         ordered = sorted(contenders, key=lambda contender: -self.calibration.score(contender.evidence))
         # The other direction of the leader is usually just behind it, and must not count as its rival.
-        seconds = ordered[1:2] if self._could_be_sent(ordered[:2]) else []
+        seconds = ordered[1:2] if self._second_matters(ordered) else []
         opposed = [second for second in seconds if guarding.opposition(self.guard, message, second, self.pairs)]
         candidates, limit, left = [], 1.0, 1.0
         for contender in ordered:
@@ -51,9 +51,11 @@ class Judge:
             )
         return sorted(candidates, key=lambda candidate: -candidate.confidence)
 
-    def _could_be_sent(self, leaders: Sequence[Contender]) -> bool:
-        """At best, with the second ruled out. It spares most unanswerable messages the guard."""
-        return bool(leaders) and self._chance(leaders[0], [], leaders[1:]) >= min(ANSWER_FROM.values())
+    def _second_matters(self, ordered: Sequence[Contender]) -> bool:
+        """Whether ruling it out could change the decision at any strictness. It spares most messages a check."""
+        if len(ordered) < 2 or self._confidence(ordered[0], ordered, []) >= max(ANSWER_FROM.values()):
+            return False
+        return self._chance(ordered[0], [], ordered[1:2]) >= min(ANSWER_FROM.values())
 
     def _conflict(self, message: Wording, contender: Contender) -> Conflict | None:
         return guarding.opposition(self.guard, message, contender, self.pairs) or look_alikes.clash(

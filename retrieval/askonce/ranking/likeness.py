@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain, compress, count
 
 import numpy as np
 
@@ -72,16 +72,17 @@ def compare(
 def by_words(wordings: Sequence[Wording], snapshots: Sequence[Snapshot], settings: Settings) -> Words:
     """The collections count as one here, so that their scores compare."""
     terms = list(chain.from_iterable(wording.counts for wording in wordings))
-    columns = {term: column for column, term in enumerate(dict.fromkeys(terms))}
-    counts = np.zeros((len(wordings), len(columns)), np.intp)
+    columns = dict(zip(dict.fromkeys(terms), count(), strict=False))
     rows = np.arange(len(wordings)).repeat([len(wording.counts) for wording in wordings])
-    counts[rows, [columns[term] for term in terms]] = [n for wording in wordings for n in wording.counts.values()]
+    places = np.fromiter(map(columns.__getitem__, terms), np.intp)
+    counts = np.fromiter(chain.from_iterable(wording.counts.values() for wording in wordings), np.intp)
 
     frequencies = np.sum([snapshot.words.frequencies(columns) for snapshot in snapshots], axis=0)
     total = sum(snapshot.words.size for snapshot in snapshots)
     rarities = weights.by_rarity(frequencies, total, weights.priors_of(columns), settings.weighting)
-    weighted = weights.by_count(counts, settings.weighting) * rarities
-    norms = np.linalg.norm(weighted, axis=1)
+    weighted = np.zeros((len(wordings), len(columns)), np.float32)
+    weighted[rows, places] = weights.by_count(counts, settings.weighting) * rarities[places]
+    norms = np.sqrt(np.vecdot(weighted, weighted))
     shares = weighted / norms[:, None]
     likeness = shares @ shares.T
     asked = weights.similarity(weighted @ weighted[0], float(norms[0]), norms, settings.metric)
@@ -101,10 +102,10 @@ def by_meaning(vectors: Packed, indexes: Sequence[VectorIndex]) -> Floats:
     sums = np.sum([index.sums for index in indexes], axis=0)
     counts = np.sum([index.counts for index in indexes], axis=0)
     likeness, shared = np.zeros((2, len(vectors), len(vectors)), np.float32)
-    for span, count in zip(indexes[0].spans, counts, strict=True):
+    for span, having in zip(indexes[0].spans, counts, strict=True):
         has = np.asarray(vectors[:, span].any(axis=1, keepdims=True))
         if has[0]:
-            centred = unit(vectors[:, span] - (sums[span] / (count + _BACKGROUND)).astype(np.float32)) * has
+            centred = unit(vectors[:, span] - (sums[span] / (having + _BACKGROUND)).astype(np.float32)) * has
             likeness += centred @ centred.T
             shared += has & has.T
     return np.asarray(likeness / np.maximum(shared, 1))

@@ -52,7 +52,7 @@ def gather(
     texts = {place: found[id_] for place, id_ in ids.items() if id_ in found}
     wordings = {place: read(text) for place, text in texts.items()}
     entry_ids = {place: snapshots[place.collection].entry_ids.item(place.row) for place in texts}
-    overridden = {entry_ids[place] for place in _overridden(wordings)}
+    overridden = {entry_ids[place] for place in _overridden(wordings)} if len(snapshots) > 1 else set()
     places = [place for place in texts if entry_ids[place] not in overridden]
 
     indexes = [None if vector is None else snapshot.vectors for snapshot in snapshots]  # They may be filling.

@@ -143,7 +143,7 @@ class Search:
         return Guard(self._tokeniser, self._settings.opposites)
 
     def _wording(self, text: str) -> Wording:
-        return Wording.of(self._tokeniser.analyse(text))
+        return Wording(self._tokeniser.analyse(text))
 
     def _reworded(self, message: Wording, text: str) -> Wording:
         changed = message if text == message.analysis.text else self._wording(text)

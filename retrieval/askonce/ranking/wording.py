@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 from askonce.lexical.grams import gram_vector
 from askonce.semantic.encoder import Vectors
@@ -14,24 +13,30 @@ from askonce.text.tokeniser import Analysis, Token, function_terms
 _SIGNS = re.compile("[<>≤≥≠]")
 
 
-@dataclass(frozen=True, slots=True)
 class Wording:
-    analysis: Analysis
-    key: str
-    counts: dict[str, int]  # of each term
-    grams: Vectors
-    kinds: frozenset[str]  # of question: why, when, where and so on
-    chinese: bool
+    """Most phrasings in a pool are needed only for their terms and grams, so the rest is worked out on demand."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.counts = dict(Counter(analysis.terms))
+        self.chinese = HAN.search(analysis.text) is not None
+
+    @cached_property
+    def grams(self) -> Vectors:
+        return gram_vector(self.analysis)
+
+    @cached_property
+    def key(self) -> str:
+        return self.analysis.key
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        """Of question: why, when, where and so on."""
+        return kinds_of(self.analysis.text)
 
     @property
     def signs(self) -> list[str]:
         return signs_in(self.analysis.text)
-
-    @classmethod
-    def of(cls, analysis: Analysis) -> Self:
-        text = analysis.text
-        counts = dict(Counter(analysis.terms))
-        return cls(analysis, analysis.key, counts, gram_vector(analysis), kinds_of(text), bool(HAN.search(text)))
 
 
 def signs_in(text: str) -> list[str]:

@@ -1,12 +1,20 @@
 """Cuts runs of Han characters into words, with a private jieba dictionary."""
 
+import threading
 import warnings
 from functools import lru_cache
 from typing import Any
 
+_loading = threading.Lock()  # Without it, each thread that met Chinese first would build a dictionary of its own.
+
+
+def _jieba(custom_words: tuple[str, ...]) -> Any:
+    with _loading:
+        return _load(custom_words)
+
 
 @lru_cache(maxsize=2)
-def _jieba(custom_words: tuple[str, ...]) -> Any:
+def _load(custom_words: tuple[str, ...]) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # jieba has invalid escapes, and imports pkg_resources.
         import jieba

@@ -138,7 +138,7 @@ class Tokeniser:
                     yield self._token(word, start, end)
 
     def _token(self, word: str, start: int, end: int) -> Token:
-        term, parts = _index_terms(self._synonyms.get(stem(word), word))
+        term, parts = _index_terms(self._synonyms.get(stem(word), word) if self._synonyms else word)
         return Token(word, term, start, end, parts)
 
 
