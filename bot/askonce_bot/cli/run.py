@@ -1,5 +1,6 @@
 """`askonce run`."""
 
+import gc
 import logging
 import sys
 
@@ -26,6 +27,8 @@ def run(context: typer.Context) -> None:
             raise AskonceError(f"Another copy of askonce is already serving {kb.store.path}. Stop it first.") from None
         # A question gives up the interpreter lock at each query, and by default may wait 5 ms to get it back.
         sys.setswitchinterval(0.001)
+        # A full collection walks every cached phrasing, and stops all chats for 100 ms or more. Make it rare.
+        gc.set_threshold(5_000, 10, 1_000)
         with lock:
             asyncio.run(host.serve(kb, config, token))
 
