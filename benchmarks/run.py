@@ -1,6 +1,6 @@
 """Times askonce and its peers in one run, on the same texts, and prints the ratios.
 
-usage: python benchmarks/run.py DATA_FOLDER --peers PYTHON [--work FOLDER] [--only PART ...]
+usage: OPENBLAS_NUM_THREADS=1 python benchmarks/run.py DATA_FOLDER --peers PYTHON [--work FOLDER] [--only PART ...]
 
 DATA_FOLDER has history.json. PYTHON is an interpreter with peers.txt installed. Run it on an idle machine.
 """

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 
 from fake_telegram import TOKEN, FakeTelegram, serving
@@ -18,4 +19,5 @@ async def main():
         await asyncio.Event().wait()
 
 
+gc.set_threshold(5_000, 10, 1_000)  # A pause here would be counted as the bot's delay.
 asyncio.run(main())
