@@ -148,5 +148,5 @@ def _near_the_top(sums: Floats, limit: int) -> Ints:
         return sums.nonzero()[0]
     maxima = sums.reshape(_BAND, groups).max(axis=0)
     best = maxima.argpartition(-limit)[-limit:]
-    rows = (np.arange(0, len(sums), groups)[:, None] + best).ravel()
-    return rows[sums.take(rows) >= max(maxima.item(best[0]), 1e-30)]
+    rows: Ints = (np.arange(0, len(sums), groups)[:, None] + best).ravel()
+    return rows.compress(sums.take(rows) >= max(maxima.item(best[0]), 1e-30))
