@@ -8,9 +8,8 @@ import numpy as np
 from askonce.inbox import rows
 from askonce.inbox.meaning import Meanings, encoder_of, guard_of
 from askonce.knowledge_base import KnowledgeBase
-from askonce.semantic.encoder import Encoder, Vectors, unit
+from askonce.semantic.encoder import Encoder, Vectors, quantise, unit
 from askonce.store.collections import BY_NAME
-from askonce.store.vectors import pack
 from askonce.text.normalise import normalise
 
 
@@ -72,4 +71,5 @@ class Placer:
 
 
 def _packed(encoder: Encoder, texts: Sequence[str]) -> list[bytes]:
-    return [vector.tobytes() for vector in pack(encoder.encode([normalise(text) for text in texts]))]
+    vectors, _ = quantise(encoder.encode([normalise(text) for text in texts]))  # Only the direction matters.
+    return [vector.tobytes() for vector in vectors]

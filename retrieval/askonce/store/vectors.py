@@ -8,13 +8,6 @@ from sqlite3 import Connection
 import numpy as np
 from numpy.typing import NDArray
 
-from askonce.semantic.encoder import Vectors, quantise
-
-
-def pack(vectors: Vectors) -> NDArray[np.int8]:
-    """A byte for each dimension. Only the direction matters, so the scale is dropped."""
-    return quantise(vectors)[0]
-
 
 @dataclass(frozen=True, slots=True)
 class VectorTable:
