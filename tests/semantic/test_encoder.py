@@ -1,15 +1,16 @@
 import json
 
 import numpy as np
-import onnx  # noqa: F401  (teaches numpy bfloat16)
+import onnx  # It also teaches numpy bfloat16.
 import pytest
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from askonce import Settings
-from askonce.semantic.cache import load_encoder
+from askonce.semantic.cache import cache_folder, load_encoder
 from askonce.semantic.index import VectorIndex
+from askonce.semantic.model import load_views
 
 TEXTS = ["how do i reset my password?", "请问vpn怎么连", "err_403 на сервере 🙏", "a"]
 
@@ -61,10 +62,18 @@ def test_a_converted_model_agrees_with_its_checkpoint(model):
     assert cosines.min() > 0.995
 
 
+def test_no_pair_of_weights_can_overflow_a_processor_without_vnni(views):
+    graph = onnx.load(cache_folder(Settings().model) / "model.onnx").graph
+    constants = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    matrices = [constants[node.input[1]].astype(int) for node in graph.node if node.op_type == "DynamicQuantizeMatMul"]
+    assert len(matrices) == 36
+    assert 255 * max(np.abs(weights[::2] + weights[1::2]).max() for weights in matrices) < 2**15
+
+
 def test_a_vector_does_not_depend_on_its_batch(views):
     texts = [*TEXTS, "how do i reset my username?", "word " * 3000, "字" * 4000, ""]
     alone = np.vstack([views.encode([text]) for text in texts])
-    assert np.abs(views.encode(texts).astype(int) - alone).max() <= 1
+    assert (load_views(Settings()).encode(texts) == alone).all()
 
 
 def test_only_latin_text_has_the_english_view(views):

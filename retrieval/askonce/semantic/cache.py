@@ -15,7 +15,7 @@ from askonce.errors import ModelError
 from askonce.progress import Progress, no_progress
 from askonce.semantic.encoder import OnnxEncoder
 
-FORMAT = 2  # Raise this whenever the conversion changes.
+FORMAT = 3  # Raise this whenever the conversion changes.
 _SOURCE_FILES = ("config.json", "modules.json", "1_Pooling/config.json", "tokenizer.json", "model.safetensors")
 
 

@@ -13,11 +13,12 @@ from onnx import helper, numpy_helper
 from safetensors import safe_open
 
 from askonce.errors import ModelError
-from askonce.semantic.encoder import quantise
+from askonce.semantic.encoder import Vectors, quantise
 from askonce.semantic.pieces import write_tokenizer
 
 _MICROSOFT = "com.microsoft"
 _CHUNK = 16_384  # word pieces converted at a time, to keep within a small server's memory
+_ROTATED = 64  # dimensions that are mixed together; more is closer to the original, and slower
 
 
 def convert(source: Path, target: Path) -> None:
@@ -50,14 +51,28 @@ def _write_pieces(checkpoint: Path, target: Path) -> None:
     np.save(target, table)
 
 
+def hadamard(size: int) -> Vectors:
+    """The rotation that gives each of `size` dimensions, a power of two, an equal share of every other."""
+    places = np.arange(size)
+    return np.asarray((-1.0) ** np.bitwise_count(places[:, None] & places) / math.sqrt(size), np.float32)
+
+
+def quantise_weights(rows: Vectors) -> tuple[NDArray[np.int8], Vectors]:
+    """No two neighbours add up to more than 128. An x86 processor without VNNI sums their products in 16 bits."""
+    pairs = rows.reshape(len(rows), -1, 2).sum(axis=2)
+    values, scales = quantise(np.hstack([rows, pairs]))
+    return values[:, : rows.shape[1]], scales
+
+
 class _Graph:
-    """Takes `pieces` [texts, length, width], all of one length so that no mask is needed, and gives `vectors`."""
+    """Takes one text's `pieces` [1, length, width], and gives its `vector` [1, width]."""
 
     def __init__(self, weights: Any, config: dict[str, Any]) -> None:
         self._weights = weights
         self._config = config
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
+        self._rotated: dict[str, str] = {}
 
     def build(self, first_piece: bool) -> onnx.ModelProto:
         # RoBERTa numbers its positions from just past the padding token.
@@ -74,13 +89,13 @@ class _Graph:
                 one = self._constant(np.array([1]))
                 outputs = self._node("Slice", states, zero, one, one)
             states = self._layer(outputs, states, f"encoder.layer.{layer}")
-        self._nodes.append(helper.make_node("ReduceMean", [states], ["vectors"], axes=[1], keepdims=0))
+        self._nodes.append(helper.make_node("ReduceMean", [states], ["vector"], axes=[1], keepdims=0))
         width = self._config["hidden_size"]
         graph = helper.make_graph(
             self._nodes,
             "encoder",
-            [helper.make_tensor_value_info("pieces", onnx.TensorProto.FLOAT, ["texts", "length", width])],
-            [helper.make_tensor_value_info("vectors", onnx.TensorProto.FLOAT, ["texts", width])],
+            [helper.make_tensor_value_info("pieces", onnx.TensorProto.FLOAT, [1, "length", width])],
+            [helper.make_tensor_value_info("vector", onnx.TensorProto.FLOAT, [1, width])],
             self._constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
@@ -97,21 +112,26 @@ class _Graph:
         return self._add_and_normalise(self._linear(inner, f"{name}.output.dense"), states, f"{name}.output.LayerNorm")
 
     def _linear(self, states: str, name: str) -> str:
-        """Both weights and activations are scaled block by block, so a text's vector never depends on its batch."""
+        """In bytes, with one scale for all of a text's activations.
+
+        A few dimensions are tens of times the size of the rest, and would take most of a byte's range. So the
+        activations and the weights are both rotated, which spreads those out and leaves the product as it was.
+        """
         weight = self._weight(f"{name}.weight")
-        outputs, inputs = weight.shape
-        block = math.gcd(inputs, 128)
-        values, scales = quantise(weight.reshape(-1, block))
-        unsigned = self._constant((values.view(np.uint8) ^ 128).reshape(outputs, -1, block))
-        bias = self._constant(self._weight(f"{name}.bias"))
-        operands = (states, unsigned, self._constant(scales.reshape(outputs, -1)), "", "", bias)
-        sizes = {"K": inputs, "N": outputs, "bits": 8, "block_size": block}
-        return self._node("MatMulNBits", *operands, domain=_MICROSOFT, accuracy_level=4, **sizes)
+        inputs = weight.shape[1]
+        rotation = hadamard(math.gcd(inputs, _ROTATED))
+        if states not in self._rotated:
+            blocks = self._node("Reshape", states, self._constant(np.array([-1, len(rotation)])))
+            blocks = self._node("MatMul", blocks, self._constant(rotation))
+            self._rotated[states] = self._node("Reshape", blocks, self._constant(np.array([1, -1, inputs])))
+        values, scales = quantise_weights((weight.reshape(-1, len(rotation)) @ rotation).reshape(weight.shape))
+        operands = (self._constant(values.T), self._constant(scales), "", self._constant(self._weight(f"{name}.bias")))
+        return self._node("DynamicQuantizeMatMul", self._rotated[states], *operands, domain=_MICROSOFT)
 
     def _add_and_normalise(self, states: str, other: str, name: str) -> str:
         scale, bias = (self._constant(self._weight(f"{name}.{part}")) for part in ("weight", "bias"))
         epsilon = self._config["layer_norm_eps"]
-        return self._node("SkipLayerNormalization", states, other, scale, bias, domain=_MICROSOFT, epsilon=epsilon)
+        return self._node("LayerNormalization", self._node("Add", states, other), scale, bias, epsilon=epsilon)
 
     def _weight(self, name: str) -> NDArray[np.float32]:
         return np.array(self._weights.get_tensor(name), np.float32)

@@ -1,7 +1,7 @@
 """Sentence vectors from a converted model."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -12,7 +12,7 @@ from askonce.semantic.pieces import load_tokenizer
 
 Vectors = NDArray[np.float32]
 
-_BATCH_PIECES = 512
+_RECENT = 512  # vectors kept, because the inbox wants that of a question which has just been asked
 
 
 class Encoder(Protocol):
@@ -48,16 +48,13 @@ class OnnxEncoder:
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
         self._width = self._pieces["values"].shape[1]
+        self._vector = lru_cache(maxsize=_RECENT)(self._compute)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        ids = [self._ids_of(text) for text in texts]
-        by_length = defaultdict(list)
-        for row, pieces in enumerate(ids):
-            by_length[len(pieces)].append(row)
-        vectors = np.empty((len(texts), self._width), np.float32)
-        for length, rows in by_length.items():
-            size = _BATCH_PIECES // length
-            for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
-                found = self._pieces[np.array([ids[row] for row in batch])]
-                (vectors[batch],) = self._session.run(None, {"pieces": found["values"] * found["scale"][..., None]})
-        return unit(vectors)
+        """One text at a time, so that a vector never depends on the other texts."""
+        return np.array([self._vector(text) for text in texts], np.float32).reshape(len(texts), self._width)
+
+    def _compute(self, text: str) -> Vectors:
+        found = self._pieces.take([self._ids_of(text)])
+        (vector,) = self._session.run(["vector"], {"pieces": found["values"] * found["scale"][..., None]})
+        return unit(vector[0])
