@@ -4,6 +4,8 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 
+from askonce.lexical.sketch import Sketch
+from askonce.store.entries import SKETCH
 from askonce.text.normalise import normalise
 
 
@@ -18,15 +20,15 @@ def dump(path):
 
 
 def assert_sound(path, tokeniser, models=()):
-    """Works out every posting and stored vector again from the texts. `models` are the views that may have made any."""
+    """Works out every posting, sketch and stored vector again from the texts. `models` are the views that may have made any."""
     assert rows(path, "PRAGMA integrity_check") == [("ok",)]
     assert rows(path, "PRAGMA foreign_key_check") == []
     assert rows(path, "SELECT id FROM entries EXCEPT SELECT entry_id FROM phrasings WHERE position = 0") == []
     postings = set()
-    phrasings = "SELECT p.id, collection_id, text, key FROM phrasings p JOIN entries e ON e.id = entry_id"
-    for phrasing_id, collection_id, text, key in rows(path, phrasings):
+    phrasings = f"SELECT p.id, collection_id, text, key, {SKETCH} FROM phrasings p JOIN entries e ON e.id = entry_id"
+    for phrasing_id, collection_id, text, key, *sketch in rows(path, phrasings):
         analysis = tokeniser.analyse(text)
-        assert key == analysis.key
+        assert (key, *sketch) == (analysis.key, *Sketch.of(analysis))
         postings |= {(collection_id, term, phrasing_id, count) for term, count in Counter(analysis.terms).items()}
     assert set(rows(path, "SELECT * FROM postings")) == postings
 

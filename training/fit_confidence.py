@@ -112,10 +112,11 @@ def fit_order(asked: Sequence[Asked], names: list[str]) -> dict[str, float]:
     return dict(zip(names, choose(options, present, chosen.astype(int), weights, 0.01).round(3).tolist(), strict=True))
 
 
-def leader(row: Asked, calibration: Calibration) -> tuple[Evidence, list[Evidence], bool]:
-    """The first contender's evidence, that of its rivals, and whether it is right."""
-    first = max(range(len(row.evidence)), key=lambda at: calibration.score(row.evidence[at]))
-    return row.evidence[first], row.evidence[:first] + row.evidence[first + 1 :], row.right[first]
+def leader(row: Asked, calibration: Calibration) -> tuple[Evidence, list[float], bool]:
+    """The first contender's evidence, the scores of its rivals, and whether it is right."""
+    scores = [calibration.score(evidence) for evidence in row.evidence]
+    first = scores.index(max(scores))
+    return row.evidence[first], scores[:first] + scores[first + 1 :], row.right[first]
 
 
 def fit(asked: Sequence[Asked], basis: str) -> Calibration:

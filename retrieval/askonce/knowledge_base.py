@@ -62,10 +62,10 @@ class KnowledgeBase:
         strictness, ranker = strictness or self.settings.strictness, ranker or self.settings.ranker
         check_choice("strictness", strictness, Strictness)
         check_choice("ranker", ranker, Ranker)
-        self._keep_postings_current()
-        return self._search.ask(
-            text, [collections] if isinstance(collections, str) else collections, strictness, ranker
-        )
+        with self._reading() as db:
+            result = self._search.ask(db, text, _texts(collections), strictness, ranker)
+        self.model.save_computed()
+        return result
 
     def add(
         self,
@@ -192,19 +192,27 @@ class KnowledgeBase:
         return editing.commit(db, entry.collection, put=[checked], action="edit" if old else "add", author=author)[0]
 
     @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        while True:
+            with self.store.read() as db:
+                if self._is_indexed():
+                    yield db
+                    return
+            with self._changing():
+                pass
+
+    @contextmanager
     def _changing(self) -> Iterator[Connection]:
         with self.store.write() as db:
-            self._keep_postings_current()
+            if not self._is_indexed():
+                entries.reindex(db, self.tokeniser, self._progress)
+                self.store.set_meta("tokeniser", self.tokeniser.signature)
             yield db
 
-    def _keep_postings_current(self) -> None:
+    def _is_indexed(self) -> bool:
         """Checked at each use, since a process with other custom words may have re-indexed the file meanwhile."""
-        if self.store.meta("tokeniser") != self.tokeniser.signature:
-            with self.store.write() as db:
-                if self.store.meta("tokeniser") != self.tokeniser.signature:
-                    entries.reindex(db, self.tokeniser, self._progress)
-                    self.store.set_meta("tokeniser", self.tokeniser.signature)
+        return self.store.meta("tokeniser") == self.tokeniser.signature
 
 
-def _texts(phrasings: Iterable[str]) -> tuple[str, ...]:
-    return (phrasings,) if isinstance(phrasings, str) else tuple(phrasings)
+def _texts(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

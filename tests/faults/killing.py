@@ -10,20 +10,19 @@ import os
 import random
 import shutil
 import signal
+import sqlite3
 import sys
 import time
 import traceback
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 from askonce import Entry, KnowledgeBase, Settings
 from askonce.files import import_faq, read_faq
+from askonce.lexical.sketch import Sketch
 from askonce.semantic.views import Views
-from askonce.store import schema
-from askonce.store.database import Store
 from askonce.text.tokeniser import Tokeniser
 from soundness import assert_sound, rows
 from toy import ToyEncoder
@@ -81,7 +80,21 @@ def migrate(path, faq, chance):
         draft = Path(shutil.copyfile(path.with_name("old"), path.with_name("draft")))
         copy = draft.rename(path.with_name(f"{number}.migrated"))
         with announced("migration", faq):
-            Store(copy).close()
+            upgrade(copy)
+
+
+def upgrade(path):
+    with KnowledgeBase(path, encoder=MODELS[0]) as kb:
+        kb.ask("")
+
+
+def downgrade(path):
+    """To the tables of the first format."""
+    with closing(sqlite3.connect(path)) as db, db:
+        for column in Sketch._fields:
+            db.execute(f"ALTER TABLE phrasings DROP COLUMN {column}")
+        db.execute("DROP TABLE inbox_copies")
+        db.execute("DELETE FROM _sqlite_migrations WHERE name > '005'")
 
 
 def kill_during(work, path, faq, chance):
@@ -120,11 +133,10 @@ def tables(path):
 def main(folder, kills, seed=0):
     chance, path, old, hits = random.Random(seed), folder / "faq.db", folder / "old", Counter()
     first = faq = {f"pro max {number}": f"The answer to number {number}" for number in range(SIZE)}
-    only_first = dict(list(schema._scripts().items())[:1])
-    with patch.object(schema, "_scripts", lambda: only_first), KnowledgeBase(old, encoder=MODELS[0]) as kb:
+    with KnowledgeBase(path, encoder=MODELS[0]) as kb:
         kb.put(Entry(*pair) for pair in faq.items())
         kb.prepare()
-    Store(shutil.copyfile(old, path)).close()
+    downgrade(shutil.copyfile(path, old))
     for work in itertools.islice(itertools.cycle([edit, import_files, index, fill, migrate]), kills):
         kind, intended, acknowledged = kill_during(work, path, faq, chance)
         hits[kind or "between"] += 1
@@ -132,7 +144,7 @@ def main(folder, kills, seed=0):
         assert faq in (acknowledged, intended), kind
         for copy in folder.glob("*.migrated"):
             assert tables(copy) in (tables(old), tables(path))
-            Store(copy).close()
+            upgrade(copy)
             assert (tables(copy), checked(copy)) == (tables(path), first)
             copy.unlink()
     print(json.dumps(hits))

@@ -88,4 +88,4 @@ def test_the_shortlist_of_a_large_index_keeps_the_nearest():
     assert (index.sums == vectors[kept].sum(axis=0)).all()
     for row in range(0, len(index), 200):
         asked = (vectors[kept][row] * 0.6 + random.normal(0, 20, 384)).clip(-127, 127).astype(np.int8)
-        assert index.nearest(asked, 3)[0][0] == row
+        assert next(iter(index.nearest(asked, 3))) == row

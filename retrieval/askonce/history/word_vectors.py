@@ -1,12 +1,13 @@
 """A collection's own word vectors, as answering uses them. It needs only numpy."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from sqlite3 import Connection
 from typing import Self
 
 import numpy as np
 
+from askonce.lexical.sketch import term_id
 from askonce.semantic.encoder import Vectors, unit
 from askonce.store import collections
 from askonce.store.collections import BY_NAME
@@ -19,20 +20,23 @@ class WordVectors:
     """Each row is centred, and its length is the term's weight."""
 
     def __init__(self, terms: Sequence[str], vectors: Vectors) -> None:
-        self._rows = {term: row for row, term in enumerate(terms)}
+        self._terms = list(terms)
+        self._rows = {term_id(term): row for row, term in enumerate(terms)}
         self._vectors = vectors
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._terms)
 
     def get(self, term: str) -> Vectors | None:
-        return self._vectors[self._rows[term]] if term in self._rows else None
+        row = self._rows.get(term_id(term))
+        return None if row is None else self._vectors[row]
+
+    def of_ids(self, ids: Set[int]) -> Vectors:
+        """The weighted average of these terms, at length 1. All zeros if none is known."""
+        return unit(self._vectors[[self._rows[id_] for id_ in ids if id_ in self._rows]].sum(axis=0))
 
     def of_terms(self, terms: Sequence[str]) -> Vectors:
-        """The weighted average of the distinct terms, at length 1. All zeros if none is known."""
-        return unit(
-            self._vectors[[self._rows[term] for term in dict.fromkeys(terms) if term in self._rows]].sum(axis=0)
-        )
+        return self.of_ids(set(map(term_id, terms)))
 
     def sentence(self, analysis: Analysis) -> Vectors:
         return self.of_terms(analysis.terms)
@@ -40,7 +44,7 @@ class WordVectors:
     def save(self, db: Connection, collection: str) -> None:
         db.execute(
             "INSERT OR REPLACE INTO word_vectors (collection_id, terms, vectors) VALUES (?, ?, ?)",
-            [collections.ensure(db, collection), json.dumps(list(self._rows)), self._vectors.astype(_STORED).tobytes()],
+            [collections.ensure(db, collection), json.dumps(self._terms), self._vectors.astype(_STORED).tobytes()],
         )
 
     @classmethod

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import repeat
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askonce.lexical import weights
+from askonce.lexical.sketch import LIGHT, term_id
 from askonce.lexical.weights import Floats, Ints
 from askonce.settings import Metric, Weighting
 from askonce.store.postings import Postings
+from askonce.text.tokeniser import function_terms
 
 _COMMON = 16  # A term in more than one phrasing in this many is quicker to add to every row than posting by posting.
 _MANY = 500  # postings; fewer are not worth an array of their own
@@ -26,7 +27,7 @@ class LexicalIndex:
         self.weighting, self.metric = weighting, metric
         self.size = 0
         self._columns: dict[str, int] = {}
-        self._priors: Floats = np.empty(0, np.float32)
+        self._ids: Ints = np.empty(0, np.uint32)  # each column's term, as sketches know it
         self._starts: Ints = np.zeros(1, np.intp)  # column c has the postings from _starts[c] up to _starts[c + 1]
         self._rows: Ints = np.empty(0, np.intp)
         self._counts: Floats = np.empty(0, np.float32)  # already weighted
@@ -47,7 +48,7 @@ class LexicalIndex:
         new.size = int(kept.sum()) + len(added_ids)
         fresh = [term for term in added.terms if term not in self._columns]
         new._columns = self._columns | {term: column for column, term in enumerate(fresh, len(self._columns))}
-        new._priors = np.concatenate([self._priors, weights.priors_of(fresh)])
+        new._ids = np.concatenate([self._ids, np.fromiter(map(term_id, fresh), np.uint32)])
         starts = np.pad(starts, (0, len(fresh)), "edge")
 
         columns = np.array([new._columns[term] for term in added.terms], np.intp).repeat(added.sizes)
@@ -64,9 +65,15 @@ class LexicalIndex:
         column = self._columns.get(term)
         return 0 if column is None else int(self._starts[column + 1] - self._starts[column])
 
-    def frequencies(self, terms: Iterable[str]) -> Ints:
-        columns = np.fromiter(map(self._columns.get, terms, repeat(-1)), np.intp)
-        return np.where(columns < 0, 0, self._starts[columns + 1] - self._starts[columns])
+    def frequencies(self, ids: Ints) -> Ints:
+        known, frequencies = self._by_id
+        places = known.searchsorted(ids)
+        return np.asarray(frequencies.take(places, mode="clip") * (known.take(places, mode="clip") == ids))
+
+    @cached_property
+    def _by_id(self) -> tuple[Ints, Ints]:
+        order = self._ids.argsort()
+        return self._ids[order], np.diff(self._starts)[order]
 
     def rows_with(self, term: str) -> Ints:
         column = self._columns.get(term)
@@ -105,7 +112,7 @@ class LexicalIndex:
             repeats = 1.0 if count == 1 else weights.of_count(count, self.weighting)
             column = self._columns.get(term)
             if column is None:
-                squares += (repeats * weights.unseen_rarity(self.size, self.weighting, weights.prior_of(term))) ** 2
+                squares += (repeats * weights.unseen_rarity(self.size, self.weighting, term in function_terms())) ** 2
                 continue
             squares += (repeats * self._rarities.item(column)) ** 2
             start, end = self._starts.item(column), self._starts.item(column + 1)
@@ -132,7 +139,7 @@ class LexicalIndex:
 
     def _weigh(self) -> None:
         frequencies = np.diff(self._starts)
-        self._rarities = weights.by_rarity(frequencies, self.size, self._priors, self.weighting)
+        self._rarities = weights.by_rarity(frequencies, self.size, self._ids & LIGHT, self.weighting)
         self._impacts = np.square(self._rarities).repeat(frequencies)
         self._impacts *= self._counts
         self._norms = np.zeros(self.size, np.float32)

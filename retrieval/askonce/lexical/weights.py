@@ -1,6 +1,5 @@
 """How much a term weighs, and how two weighted texts compare."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -8,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askonce.settings import Metric, Weighting
-from askonce.text.tokeniser import function_terms
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 
-FUNCTION_WORD = 0.65  # the share of its weight that a function word keeps
-_PADDING = 24  # phrasings; any one function word is in a third of them
+_PADDING = 24  # phrasings
+# For a content word, and for a function word: the share of its weight that it keeps, and how much padding has it.
+_PRIORS, _PADS = np.array([1, 0.65]), np.array([1, _PADDING / 3])
 
 
 def by_count(counts: Ints, weighting: Weighting) -> Floats:
@@ -31,29 +30,21 @@ def of_count(count: int, weighting: Weighting) -> float:
     return float(by_count(np.array(count), weighting))
 
 
-def by_rarity(frequencies: Ints, total: int, priors: Floats, weighting: Weighting) -> Floats:
-    """The weight of a term that `frequencies` of `total` phrasings have.
+def by_rarity(frequencies: Ints, total: int, light: Ints, weighting: Weighting) -> Floats:
+    """The weight of a term that `frequencies` of `total` phrasings have. `light` is 1 for a function word.
 
     A small FAQ cannot show which words are common, so it is padded with imagined phrasings of ordinary text.
     That keeps every weight positive, and a term that the FAQ has never seen weighs the most.
     """
     if weighting != "tfidf":
         return np.ones(len(frequencies), np.float32)
-    padded = frequencies + np.where(priors < 1, _PADDING / 3, 1)
-    return np.asarray(priors * (1 + np.log((_PADDING + total) / padded)), np.float32)
+    padded = frequencies + _PADS.take(light)
+    return np.asarray(_PRIORS.take(light) * (1 + np.log((_PADDING + total) / padded)), np.float32)
 
 
 @lru_cache(maxsize=4096)
-def unseen_rarity(total: int, weighting: Weighting, prior: float = 1.0) -> float:
-    return float(by_rarity(np.zeros(1, np.intp), total, np.array([prior]), weighting)[0])
-
-
-def prior_of(term: str) -> float:
-    return FUNCTION_WORD if term in function_terms() else 1.0
-
-
-def priors_of(terms: Iterable[str]) -> Floats:
-    return np.where(np.fromiter(map(function_terms().__contains__, terms), np.bool_), np.float32(FUNCTION_WORD), 1)
+def unseen_rarity(total: int, weighting: Weighting, light: bool = False) -> float:
+    return float(by_rarity(np.zeros(1, np.intp), total, np.array([light], np.intp), weighting)[0])
 
 
 def similarity(dots: Floats, asked_norm: float, norms: Floats, metric: Metric) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from askonce.opposites.lexicon import Kind, Sense
-from askonce.text.tokeniser import is_han, stem
+from askonce.text.tokeniser import WORDS_KEPT, is_han, stem
 
 _REVERSING = ("un", "de", "dis", "non", "anti", "in", "im", "ir", "il")
 # These four mostly mean "into", and reverse only adjectives.
@@ -32,7 +32,7 @@ def particle_sense(verb: str, particle: str) -> Sense | None:
     return Sense(Kind.CHOICE, f"{stem(verb)} in", side) if side else None
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=WORDS_KEPT)
 def shape_senses(word: str) -> tuple[Sense, ...]:
     """Each scale is named by the rest of the word, so a chance prefix finds nothing to oppose."""
     return tuple(_han_senses(word) if is_han(word) else _english_senses(word))

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from askonce.text.tokeniser import WORDS_KEPT
+
 _IRREGULAR_PAST = {
     "began": "begin", "begun": "begin", "bought": "buy", "bound": "bind", "brought": "bring", "built": "build",
     "fell": "fall", "fallen": "fall", "forbidden": "forbid", "froze": "freeze", "frozen": "freeze", "gave": "give",
@@ -30,7 +32,7 @@ _UNINFLECTED = frozenset([
 ])  # fmt: skip
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=WORDS_KEPT)
 def base_forms(word: str) -> tuple[str, ...]:
     """The word, then each dictionary form that it may have. Most are no words, and match nothing."""
     if word in _IRREGULAR_PAST:

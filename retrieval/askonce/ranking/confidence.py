@@ -33,15 +33,15 @@ class Calibration:
     def score(self, evidence: Evidence) -> float:
         return _dot(self.order, evidence)
 
-    def confidence(self, evidence: Evidence, rivals: Sequence[Evidence]) -> float:
-        """Never more than its share among the rivals, so that two entries too close to call are only suggested."""
+    def confidence(self, evidence: Evidence, rivals: Sequence[float]) -> float:
+        """`rivals` are scores. It is never more than its share among them, so that a close call is only suggested."""
         signals = self.with_share(evidence, rivals)
         odds = _dot(self.chance, signals)
         return CEILING * min(1 / (1 + math.exp(-max(odds, -30))), math.exp(signals["share"]))
 
-    def with_share(self, evidence: Evidence, rivals: Sequence[Evidence]) -> dict[str, float]:
+    def with_share(self, evidence: Evidence, rivals: Sequence[float]) -> dict[str, float]:
         own = self.score(evidence)
-        against = sum(math.exp(self.score(rival) - own) for rival in rivals)
+        against = sum([math.exp(rival - own) for rival in rivals])
         # Both are logarithms. `share` tells a close call from a clear one, and `lead` a clear one from a walkover.
         return {**evidence, "share": -math.log1p(against), "lead": -math.log(against + _WALKOVER), "bias": 1.0}
 
@@ -59,8 +59,9 @@ def decide(candidates: Sequence[Candidate], strictness: Strictness) -> Decision:
 
 def value_of(name: str, evidence: Evidence) -> float:
     """`a*b` is the product of two signals."""
-    return evidence[name] if name in evidence else math.prod(evidence[part] for part in name.split("*"))
+    first, _, second = name.partition("*")
+    return evidence[first] * evidence[second] if second else evidence[first]
 
 
 def _dot(coefficients: Mapping[str, float], evidence: Evidence) -> float:
-    return sum(weight * value_of(name, evidence) for name, weight in coefficients.items())
+    return sum([weight * (evidence.get(name) or value_of(name, evidence)) for name, weight in coefficients.items()])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from askonce.lexical.sketch import term_id
 from askonce.opposites import Guard
 from askonce.ranking.evidence import Contender
 from askonce.ranking.wording import Wording
@@ -12,8 +13,11 @@ Pairs = Sequence[tuple[str, str]]
 
 def opposition(guard: Guard, message: Wording, contender: Contender, pairs: Pairs) -> Conflict | None:
     """The words that make the message the opposite of this entry."""
-    closest, *others = (wording.analysis for wording in contender.wordings)
-    return guard.conflict(message.analysis, closest, pairs, others)
+    closest, *others = contender.wordings
+    found = guard.conflict(message.analysis, closest.analysis, pairs)
+    if found and others:  # They can only lift a conflict, so most need never be tokenised.
+        return guard.conflict(message.analysis, closest.analysis, pairs, [other.analysis for other in others])
+    return found
 
 
 def wrong_subject(guard: Guard, message: Wording, ordered: Sequence[Contender], pairs: Pairs) -> Conflict | None:
@@ -23,9 +27,10 @@ def wrong_subject(guard: Guard, message: Wording, ordered: Sequence[Contender], 
     """
     leader, *rest = ordered
     subject = guard.subject(message.analysis)
+    ids = set(map(term_id, subject))
 
     def names_it(contender: Contender) -> bool:
-        return any(term in wording.counts for wording in contender.wordings for term in subject)
+        return any(ids & wording.ids for wording in contender.wordings)
 
     if message.chinese != leader.wordings[0].chinese or names_it(leader):
         return None

@@ -1,17 +1,19 @@
 """Turns contenders into candidates: checks each for conflicts, and gives it its confidence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askonce.opposites import Guard
 from askonce.ranking import guarding, look_alikes
-from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Calibration, Evidence
+from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Calibration
 from askonce.ranking.evidence import Contender
-from askonce.ranking.wording import Wording
+from askonce.ranking.wording import Reader, Wording
 from askonce.result import Candidate, Conflict
 
 _IN_CONFLICT = 0.3  # The share of its confidence that is left: enough to be suggested, never to be sent.
 _WORTH_CHECKING = min(SUGGEST_FROM.values())
+
+_Scores = dict[Contender, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,17 +21,18 @@ class Judge:
     calibration: Calibration
     guard: Guard
     pairs: guarding.Pairs  # the collections' own opposites
-    read_answer: Callable[[str], Wording]
+    reader: Reader
 
     def candidates(self, message: Wording, contenders: Sequence[Contender]) -> list[Candidate]:
         """Best first."""
-        ordered = sorted(contenders, key=lambda contender: -self.calibration.score(contender.evidence))
+        scores = {contender: self.calibration.score(contender.evidence) for contender in contenders}
+        ordered = sorted(contenders, key=scores.__getitem__, reverse=True)
         # The other direction of the leader is usually just behind it, and must not count as its rival.
-        seconds = ordered[1:2] if self._second_matters(ordered) else []
+        seconds = ordered[1:2] if self._second_matters(ordered, scores) else []
         opposed = [second for second in seconds if guarding.opposition(self.guard, message, second, self.pairs)]
         candidates, limit, left = [], 1.0, 1.0
         for contender in ordered:
-            confidence = self._confidence(contender, ordered, opposed)
+            confidence = self._confidence(contender, scores, opposed)
             conflict = self._conflict(message, contender) if confidence >= _WORTH_CHECKING else None
             if not conflict and contender is ordered[0] and confidence >= _WORTH_CHECKING:
                 conflict = guarding.wrong_subject(self.guard, message, ordered, self.pairs)
@@ -51,29 +54,29 @@ class Judge:
             )
         return sorted(candidates, key=lambda candidate: -candidate.confidence)
 
-    def _second_matters(self, ordered: Sequence[Contender]) -> bool:
+    def _second_matters(self, ordered: Sequence[Contender], scores: _Scores) -> bool:
         """Whether ruling it out could change the decision at any strictness. It spares most messages a check."""
-        if len(ordered) < 2 or self._confidence(ordered[0], ordered, []) >= max(ANSWER_FROM.values()):
+        if len(ordered) < 2 or self._confidence(ordered[0], scores, []) >= max(ANSWER_FROM.values()):
             return False
         return self._chance(ordered[0], [], ordered[1:2]) >= min(ANSWER_FROM.values())
 
     def _conflict(self, message: Wording, contender: Contender) -> Conflict | None:
         return guarding.opposition(self.guard, message, contender, self.pairs) or look_alikes.clash(
-            message, contender.wordings, self.read_answer(contender.entry.answer)
+            message, contender.wordings, self.reader.answer(contender.entry.answer)
         )
 
-    def _confidence(self, contender: Contender, everyone: Sequence[Contender], opposed: Sequence[Contender]) -> float:
+    def _confidence(self, contender: Contender, scores: _Scores, opposed: Sequence[Contender]) -> float:
         """An entry in conflict stays a rival, or a message that opposes one entry would be sent the next best."""
         ruled_out = [other for other in opposed if self._are_counterparts(contender, other)]
         reply = contender.entry.answer, contender.entry.markup
         rivals = [
-            other.evidence
-            for other in everyone
-            if (other.entry.answer, other.entry.markup) != reply and all(other is not out for out in ruled_out)
+            score
+            for other, score in scores.items()
+            if (other.entry.answer, other.entry.markup) != reply and other not in ruled_out
         ]
         return self._chance(contender, rivals, ruled_out)
 
-    def _chance(self, contender: Contender, rivals: Sequence[Evidence], ruled_out: Sequence[Contender]) -> float:
+    def _chance(self, contender: Contender, rivals: Sequence[float], ruled_out: Sequence[Contender]) -> float:
         # The two directions of one thing split their share of the message, which is now all this one's.
         distinct = contender.evidence["distinct"] + sum(max(out.evidence["distinct"], 0) for out in ruled_out)
         return self.calibration.confidence({**contender.evidence, "distinct": distinct}, rivals)

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, count
 
 import numpy as np
 
 from askonce.history.word_vectors import WordVectors
 from askonce.lexical import weights
-from askonce.lexical.weights import Floats
+from askonce.lexical.grams import gram_counts
+from askonce.lexical.sketch import LIGHT, PART, term_id
+from askonce.lexical.weights import Floats, Ints
 from askonce.ranking.memory import Snapshot
 from askonce.ranking.wording import Wording
-from askonce.semantic.encoder import unit
 from askonce.semantic.index import VectorIndex
 from askonce.semantic.views import Packed
 from askonce.settings import Settings
@@ -19,21 +19,31 @@ from askonce.settings import Settings
 _LEXICAL_WEIGHT = 0.65  # against 1 for each view of the meaning
 _USAGE_SHARE = 0.6
 _BACKGROUND = 20  # Everyday text counts as this many phrasings in an FAQ's mean, so that a tiny FAQ has a sound one.
+_TINY = np.float32(1e-12)  # A length is taken to be at least this, so that a row of zeros is like no other.
 
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    columns: dict[str, int]
-    rarities: Floats  # for each column, as a share of an unseen term's
-    known: frozenset[str]  # the terms that the FAQ has
-    total: int
+    """There is a column for each term that any of the texts has."""
+
+    ids: Ints  # sorted
+    frequencies: Ints  # in the FAQ
+    rarities: Floats  # as a share of an unseen term's
+    total: int  # phrasings in the FAQ
     shares: Floats  # each text's weights, at length 1
     likeness: Floats
 
-    def shared_terms(self, message: Wording, row: int) -> dict[str, float]:
-        """What each term adds to the cosine of the message and one text."""
-        added = (self.shares[0] * self.shares[row]).tolist()
-        return {term: share for term in message.counts if (share := added[self.columns[term]])}
+    def columns(self, terms: Sequence[str]) -> Ints:
+        return self.ids.searchsorted(np.array([term_id(term) for term in terms], self.ids.dtype))
+
+    def shared_terms(self, message: Wording, rows: Sequence[int]) -> list[dict[str, float]]:
+        """What each term adds to the cosine of the message and each of these texts."""
+        terms = list(message.counts)
+        shares = self.shares.take(self.columns(terms), axis=1)
+        return [
+            {term: share for term, share in zip(terms, added, strict=True) if share}
+            for added in (shares.take(rows, axis=0) * shares[0]).tolist()
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +67,12 @@ def compare(
     subject = mixed
     if vectors is not None:
         indexes = [snapshot.vectors for snapshot in snapshots if snapshot.vectors]
-        subject, signals["meaning"] = by_meaning(vectors, indexes), cosines(vectors[0], vectors, indexes[0].spans)
+        spans = [span for span in indexes[0].spans if np.count_nonzero(vectors[0, span])]
+        subject, signals["meaning"] = by_meaning(vectors, indexes), cosines(vectors[0], vectors, spans)
         # Two languages share no words, so there the vectors stand alone.
-        chinese = np.array([wording.chinese for wording in wordings])
-        share = _LEXICAL_WEIGHT / (_LEXICAL_WEIGHT + sum(bool(vectors[0, span].any()) for span in indexes[0].spans))
-        mixed = subject + np.equal.outer(chinese, chinese) * np.float32(share) * (mixed - subject)
+        chinese = np.array([wording.sketch.chinese for wording in wordings], np.bool_)
+        share = np.float32(_LEXICAL_WEIGHT / (_LEXICAL_WEIGHT + len(spans)))
+        mixed = np.where(chinese[:, None] == chinese, subject + share * (mixed - subject), subject)
     elif learned is not None:
         usage = by_usage(wordings, learned)
         signals["usage"] = usage[0]
@@ -71,61 +82,70 @@ def compare(
 
 def by_words(wordings: Sequence[Wording], snapshots: Sequence[Snapshot], settings: Settings) -> Words:
     """The collections count as one here, so that their scores compare."""
-    terms = list(chain.from_iterable(wording.counts for wording in wordings))
-    columns = dict(zip(dict.fromkeys(terms), count(), strict=False))
-    rows = np.arange(len(wordings)).repeat([len(wording.counts) for wording in wordings])
-    places = np.fromiter(map(columns.__getitem__, terms), np.intp)
-    counts = np.fromiter(chain.from_iterable(wording.counts.values() for wording in wordings), np.intp)
-
-    frequencies = np.sum([snapshot.words.frequencies(columns) for snapshot in snapshots], axis=0)
+    texts = [wording.sketch.terms for wording in wordings]
+    ids, columns = np.unique(np.frombuffer(b"".join(texts), "<u4") & (PART - 1), return_inverse=True)
+    frequencies = np.asarray(sum(snapshot.words.frequencies(ids) for snapshot in snapshots))
     total = sum(snapshot.words.size for snapshot in snapshots)
-    rarities = weights.by_rarity(frequencies, total, weights.priors_of(columns), settings.weighting)
-    weighted = np.zeros((len(wordings), len(columns)), np.float32)
-    weighted[rows, places] = weights.by_count(counts, settings.weighting) * rarities[places]
-    norms = np.sqrt(np.vecdot(weighted, weighted))
-    shares = weighted / norms[:, None]
+    rarities = weights.by_rarity(frequencies, total, ids & LIGHT, settings.weighting)
+
+    cells = np.arange(0, len(texts) * len(ids), len(ids)).repeat([len(terms) // 4 for terms in texts]) + columns
+    shares = np.zeros((len(texts), len(ids)), np.float32)
+    shares.put(cells, weights.by_count(np.bincount(cells).take(cells), settings.weighting) * rarities.take(columns))
+    norms = _to_length_one(shares)
     likeness = shares @ shares.T
-    asked = weights.similarity(weighted @ weighted[0], float(norms[0]), norms, settings.metric)
-    likeness[0] = likeness[:, 0] = asked.clip(0)
-    unseen = weights.unseen_rarity(total, settings.weighting)
-    known = frozenset(compress(columns, frequencies.tolist()))
-    return Words(columns, rarities / unseen, known, total, shares, likeness)
+    if settings.metric != "cosine":
+        asked = weights.similarity(likeness[0] * norms * norms[0], float(norms[0]), norms, settings.metric)
+        likeness[0] = likeness[:, 0] = asked.clip(0)
+    return Words(ids, frequencies, rarities / weights.unseen_rarity(total, settings.weighting), total, shares, likeness)
 
 
 def by_characters(wordings: Sequence[Wording]) -> Floats:
-    grams = np.array([wording.grams for wording in wordings])
+    grams = gram_counts([wording.sketch.grams for wording in wordings])
+    _to_length_one(grams)
     return grams @ grams.T
 
 
 def by_meaning(vectors: Packed, indexes: Sequence[VectorIndex]) -> Floats:
     """With the FAQ's common subject taken away. It is the mean over the views that the message and both texts have."""
-    sums = np.sum([index.sums for index in indexes], axis=0)
-    counts = np.sum([index.counts for index in indexes], axis=0)
+    sums, counts = np.asarray(sum(index.sums for index in indexes)), np.asarray(sum(index.counts for index in indexes))
     likeness, shared = np.zeros((2, len(vectors), len(vectors)), np.float32)
-    for span, having in zip(indexes[0].spans, counts, strict=True):
-        has = np.asarray(vectors[:, span].any(axis=1, keepdims=True))
-        if has[0]:
-            centred = unit(vectors[:, span] - (sums[span] / (having + _BACKGROUND)).astype(np.float32)) * has
-            likeness += centred @ centred.T
-            shared += has & has.T
+    for span, having in zip(indexes[0].spans, counts.tolist(), strict=True):
+        if np.count_nonzero(vectors[0, span]):
+            centred = vectors[:, span].astype(np.float32)
+            has = np.vecdot(centred, centred)[:, None] > 0
+            centred -= (sums[span] / (having + _BACKGROUND)).astype(np.float32)
+            _to_length_one(centred)
+            both = has & has.T
+            likeness += (centred @ centred.T) * both
+            shared += both
     return np.asarray(likeness / np.maximum(shared, 1))
 
 
 def cosines(asked: Packed, vectors: Packed, spans: Sequence[slice]) -> Floats:
     """The plain cosine with each row, over the views that both have. Exactly 0 for a row with none."""
-    each = np.array(
-        [unit(vectors[:, span].astype(np.float32)) @ unit(asked[span].astype(np.float32)) for span in spans]
-    )
-    return np.asarray(each.sum(axis=0) / np.maximum(np.count_nonzero(each, axis=0), 1))
+    sums, views = np.zeros((2, len(vectors)), np.float32)
+    for span in spans:
+        ours, theirs = asked[span].astype(np.float32), vectors[:, span].astype(np.float32)
+        lengths = np.sqrt(np.vecdot(theirs, theirs) * (ours @ ours))
+        sums += theirs @ ours / np.maximum(lengths, _TINY)
+        views += lengths > 0
+    return np.asarray(sums / np.maximum(views, 1))
 
 
 def by_usage(wordings: Sequence[Wording], learned: WordVectors) -> Floats:
     """By the word vectors that were learnt from the group's own history."""
-    vectors = np.array([learned.of_terms(list(wording.counts)) for wording in wordings])
+    vectors = np.array([learned.of_ids(wording.ids) for wording in wordings])
     return vectors @ vectors.T
 
 
 def _coverage(message: Wording, words: Words, learned: WordVectors) -> float:
     """The share of the message that has word vectors. Without its rare words, a text is like any other."""
-    columns = [words.columns[term] for term in message.counts if learned.get(term) is not None]
+    columns = words.columns([term for term in message.counts if learned.get(term) is not None])
     return float(np.square(words.shares[0, columns]).sum())
+
+
+def _to_length_one(rows: Floats) -> Floats:
+    """In place. It gives the lengths that the rows had."""
+    lengths: Floats = np.maximum(np.sqrt(np.vecdot(rows, rows)), _TINY)
+    rows *= 1 / lengths[:, None]
+    return lengths

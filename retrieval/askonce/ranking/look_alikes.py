@@ -43,14 +43,17 @@ def _other_member(message: Wording, wordings: Sequence[Wording], answer: Wording
     asked = _specifics(message)
     if not asked:
         return None
-    stored = [_specifics(wording) for wording in wordings]
+    closest = _specifics(wordings[0])
+    if {family for family, _ in asked}.isdisjoint(family for family, _ in closest):
+        return None  # as for most messages, and it spares reading the other phrasings and the answer
+    stored = [closest, *map(_specifics, wordings[1:])]
     # An answer may name other members. Its numbers are prices and steps, and say nothing of the question's.
     covered = {member for member in (_specifics(answer) if answer else ()) if member[0] >= 0}.union(*stored)
     # A name may stand for several members, as "weekend" does, and it is covered if any of them is.
     met = {word for member, word in asked.items() if member in covered}
-    shared = {word for member, word in stored[0].items() if member in asked}
+    shared = {word for member, word in closest.items() if member in asked}
     for member, word in asked.items():
-        for other, other_word in stored[0].items() if word not in met else ():
+        for other, other_word in closest.items() if word not in met else ():
             if other[0] == member[0] and other_word not in shared and all(other in specifics for specifics in stored):
                 return Conflict(word, other_word)
     return None
@@ -58,9 +61,12 @@ def _other_member(message: Wording, wordings: Sequence[Wording], answer: Wording
 
 def _other_name(message: Wording, wordings: Sequence[Wording], answer: Wording | None) -> Conflict | None:
     """Two different words that no dictionary has, in one place, are two names: vless and vmess, plan B and plan C."""
-    for asked, stored in replacements(message, wordings[0]):
+    for ours, theirs in replacements(message, wordings[0]):
+        if not _is_name(asked := message.analysis.tokens[ours]):
+            continue
         known = any(asked.term in wording.counts for wording in (*wordings, answer) if wording)
-        if _is_name(asked) and _is_name(stored) and not known and all(stored.term in w.counts for w in wordings):
+        stored = wordings[0].analysis.tokens[theirs]
+        if _is_name(stored) and not known and all(stored.term in wording.counts for wording in wordings):
             listed = asked.term in _members() and stored.term in _members()  # Then they have been judged already.
             if not listed and asked.word not in stored.word and stored.word not in asked.word:
                 return Conflict(asked.word, stored.word)

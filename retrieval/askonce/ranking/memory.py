@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from sqlite3 import Connection
 
 import numpy as np
@@ -21,7 +22,7 @@ from askonce.store.vectors import PHRASINGS
 _PATCHED = 5_000  # When more entries than this have changed, loading the collection afresh is quicker.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Snapshot:
     """A collection at one revision. Its rows are its phrasings, in the order of their ids."""
 
@@ -36,6 +37,15 @@ class Snapshot:
     @property
     def has_all_vectors(self) -> bool:
         return self.vectors is not None and len(self.vectors) == len(self.phrasing_ids)
+
+    def rows_of(self, entry_id: int) -> Ints:
+        rows, entry_ids = self._by_entry
+        return rows[entry_ids.searchsorted(entry_id) : entry_ids.searchsorted(entry_id + 1)]
+
+    @cached_property
+    def _by_entry(self) -> tuple[Ints, Ints]:
+        rows = self.entry_ids.argsort(kind="stable")
+        return rows, self.entry_ids[rows]
 
 
 class Memory:

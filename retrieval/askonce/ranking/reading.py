@@ -1,7 +1,7 @@
 """How a message is read before it is matched: in the FAQ's own words, and without the talk around the question."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from sqlite3 import Connection
 
@@ -10,7 +10,7 @@ import regex
 from askonce.lexical import spelling
 from askonce.opposites import Guard
 from askonce.ranking.memory import Snapshot
-from askonce.ranking.wording import Wording
+from askonce.ranking.wording import Reader
 from askonce.store import postings
 from askonce.text.normalise import HAN_RANGES
 from askonce.text.requests import is_request, is_small_talk
@@ -67,23 +67,21 @@ def with_repairs(
     snapshots: Sequence[Snapshot],
     tokeniser: Tokeniser,
     guard: Guard,
-    read: Callable[[str], Wording],
+    reader: Reader,
 ) -> tuple[str, dict[str, str]]:
     """The text with its slips mended, and the repairs."""
     text, repairs = message.text, {}
     found = spelling.slips(message, [snapshot.words for snapshot in snapshots], tokeniser.han_words)
     for slip in sorted(found, reverse=True):
-        typed, meant = text[slip.start : slip.end], next(_as_written(db, slip.term, snapshots, read), slip.term)
+        typed, meant = text[slip.start : slip.end], next(_as_written(db, slip.term, snapshots, reader), slip.term)
         if not guard.opposed(typed, meant):
             text = text[: slip.start] + meant + text[slip.end :]
             repairs[typed] = meant
     return text, repairs
 
 
-def _as_written(
-    db: Connection, term: str, snapshots: Sequence[Snapshot], read: Callable[[str], Wording]
-) -> Iterator[str]:
+def _as_written(db: Connection, term: str, snapshots: Sequence[Snapshot], reader: Reader) -> Iterator[str]:
     """The index has stems, and the encoder wants words."""
     ids = [id_ for snapshot in snapshots for id_ in snapshot.phrasing_ids[snapshot.words.rows_with(term)[:1]].tolist()]
     for text in postings.texts(db, ids).values():
-        yield from (token.word for token in read(text).analysis.tokens if token.term == term)
+        yield from (token.word for token in reader.stored(text).analysis.tokens if token.term == term)

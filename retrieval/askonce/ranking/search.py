@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from sqlite3 import Connection
 
 import numpy as np
@@ -13,10 +13,10 @@ from askonce.ranking import evidence, likeness, pool, reading, word_for_word
 from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Basis, calibration, decide
 from askonce.ranking.judging import Judge
 from askonce.ranking.memory import Memory, Snapshot
-from askonce.ranking.wording import Wording
+from askonce.ranking.wording import Reader, Wording
 from askonce.result import Candidate, Result
 from askonce.semantic.model import Model
-from askonce.semantic.views import Views
+from askonce.semantic.views import Packed, Views
 from askonce.settings import Ranker, Settings, Strictness
 from askonce.store import entries
 from askonce.store.database import Store
@@ -28,7 +28,6 @@ from askonce.text.tokeniser import Tokeniser
 
 MAX_MESSAGE = 4_096  # characters read, which is all of any Telegram message
 
-_ANSWER_READ = 600  # characters
 _REWORDING = 0.6  # the likeness of characters from which a message is a rewording of a blocked text
 _WORTH_A_CLOSER_LOOK = 0.1
 _LEARNED_FROM = 20  # phrasings; with fewer, confidence from learned word vectors has not been measured
@@ -52,38 +51,38 @@ class _Scope:
 class Search:
     def __init__(self, store: Store, tokeniser: Tokeniser, settings: Settings, model: Model) -> None:
         self._store, self._tokeniser, self._settings, self._model = store, tokeniser, settings, model
-        self._memory = Memory(settings)
-        self._read = lru_cache(maxsize=4096)(self._wording)
-        self._read_answer = lru_cache(maxsize=512)(lambda answer: self._wording(answer[:_ANSWER_READ]))
+        self._memory, self._reader = Memory(settings), Reader(tokeniser)
 
-    def ask(self, text: str, collections: Sequence[str], strictness: Strictness, ranker: Ranker) -> Result:
-        collections = list(dict.fromkeys(collections))
-        message = self._wording(text[:MAX_MESSAGE])
-        result = self._find(message, collections, ranker) if message.counts else Result("silent", ranker=ranker)
-        self._model.save_computed()
-        # "Did you mean" is no reply to a greeting.
-        suggested = (ANSWER_FROM if is_small_talk(message.analysis.text) else SUGGEST_FROM)[strictness]
-        candidates = tuple(replace(found, suggested=found.confidence >= suggested) for found in result.candidates)
+    def ask(
+        self, db: Connection, text: str, collections: Sequence[str], strictness: Strictness, ranker: Ranker
+    ) -> Result:
+        message = self._reader.message(text[:MAX_MESSAGE])
+        result = self._find(db, message, list(dict.fromkeys(collections)), ranker)
+        floor = SUGGEST_FROM[strictness]
+        if result.confidence >= floor and is_small_talk(message.analysis.text):
+            floor = ANSWER_FROM[strictness]  # "Did you mean" is no reply to a greeting.
+        candidates = tuple(replace(c, suggested=True) if c.confidence >= floor else c for c in result.candidates)
         return replace(result, decision=decide(candidates, strictness), candidates=candidates)
 
-    def _find(self, message: Wording, collections: list[str], ranker: Ranker) -> Result:
+    def _find(self, db: Connection, message: Wording, collections: list[str], ranker: Ranker) -> Result:
+        if not message.counts:
+            return Result("silent", ranker=ranker)
+        lessons = taught(db, collections)
+        blocked = {entry_id for entry_id, text in lessons.blocks if self._reader.stored(text).key == message.key}
+        if same := word_for_word.find(db, collections, message, blocked):
+            return Result("silent", tuple(same), ranker, tuple(message.counts), stages={"word for word": len(same)})
         # What a write sees may yet be rolled back, so it must not get into the lasting copy.
         memory = Memory(self._settings) if self._store.writing else self._memory
-        with self._store.read() as db:
-            lessons = taught(db, collections)
-            blocked = {entry_id for entry_id, text in lessons.blocks if self._read(text).key == message.key}
-            if same := word_for_word.find(db, collections, message, blocked):
-                return Result("silent", tuple(same), ranker, tuple(message.counts), stages={"word for word": len(same)})
-            snapshots = memory.snapshots(db, collections)
-            if not snapshots or _is_idle(message, snapshots):
-                return Result("silent", (), ranker, tuple(message.counts))
-            if views := self._model.views() if ranker == "hybrid" else None:
-                snapshots = [memory.with_vectors(snapshot, views, self._model) for snapshot in snapshots]
-            if all(views and snapshot.has_all_vectors for snapshot in snapshots):
-                return self._interpret(message, _Scope(db, snapshots, lessons, views, None))
-            large = sum(snapshot.words.size for snapshot in snapshots) >= _LEARNED_FROM
-            learned = memory.word_vectors(db, collections) if large else None
-            return self._interpret(message, _Scope(db, snapshots, lessons, None, learned))
+        snapshots = memory.snapshots(db, collections)
+        if not snapshots or _is_idle(message, snapshots):
+            return Result("silent", (), ranker, tuple(message.counts))
+        if views := self._model.views() if ranker == "hybrid" else None:
+            snapshots = [memory.with_vectors(snapshot, views, self._model) for snapshot in snapshots]
+        if all(views and snapshot.has_all_vectors for snapshot in snapshots):
+            return self._interpret(message, _Scope(db, snapshots, lessons, views, None))
+        large = sum(snapshot.words.size for snapshot in snapshots) >= _LEARNED_FROM
+        learned = memory.word_vectors(db, collections) if large else None
+        return self._interpret(message, _Scope(db, snapshots, lessons, None, learned))
 
     def _interpret(self, typed: Wording, scope: _Scope) -> Result:
         message = self._reworded(typed, reading.without_greetings(typed.analysis.text))
@@ -92,7 +91,7 @@ class Search:
         )
         message = self._reworded(message, text)
         text, repairs = reading.with_repairs(
-            scope.db, message.analysis, scope.snapshots, self._tokeniser, self._guard, self._read
+            scope.db, message.analysis, scope.snapshots, self._tokeniser, self._guard, self._reader
         )
         message = self._reworded(message, text)
 
@@ -112,17 +111,9 @@ class Search:
 
     def _rank(self, message: Wording, scope: _Scope) -> Result:
         vector = scope.views.encode([message.analysis.text])[0] if scope.views else None
-        few = pool.gather(scope.db, scope.snapshots, message, vector, self._read)
-        candidates = []
-        if few.entry_ids:
-            vectors = None if vector is None or few.vectors is None else np.vstack([vector, few.vectors])
-            alike = likeness.compare([message, *few.wordings], scope.snapshots, self._settings, vectors, scope.learned)
-            contenders = evidence.weigh(message, few, alike, partial(entries.fetch, scope.db), self._read_answer)
-            if scope.views and vector is not None:
-                answers = self._model.vectors_of(ANSWERS, [found.entry.id for found in contenders], scope.views)
-                evidence.add_answers(contenders, likeness.cosines(vector, answers, scope.views.spans))
-            judge = Judge(calibration(scope.basis), self._guard, scope.taught.opposites, self._read_answer)
-            candidates = judge.candidates(message, contenders)
+        few = pool.gather(scope.db, scope.snapshots, message, vector, self._reader)
+        judge = Judge(calibration(scope.basis), self._guard, scope.taught.opposites, self._reader)
+        candidates = judge.candidates(message, self._weigh(message, vector, few, scope)) if few.entry_ids else []
         stages = {
             "stored": sum(snapshot.words.size for snapshot in scope.snapshots),
             "share a term": sum(snapshot.words.count_sharing(message.counts) for snapshot in scope.snapshots),
@@ -132,21 +123,31 @@ class Search:
         ranker = "hybrid" if scope.views else "tfidf"
         return Result("silent", tuple(candidates), ranker, tuple(message.counts), stages=stages)
 
+    def _weigh(
+        self, message: Wording, vector: Packed | None, few: pool.Pool, scope: _Scope
+    ) -> list[evidence.Contender]:
+        vectors = None if vector is None else np.array([vector, *few.vectors])
+        alike = likeness.compare([message, *few.wordings], scope.snapshots, self._settings, vectors, scope.learned)
+        contenders = evidence.weigh(message, few, alike, partial(entries.fetch, scope.db), self._reader)
+        if scope.views and vector is not None:
+            answers = self._model.vectors_of(ANSWERS, [found.entry.id for found in contenders], scope.views)
+            evidence.add_answers(contenders, likeness.cosines(vector, answers, scope.views.spans))
+        return contenders
+
     def _is_blocked(self, message: Wording, candidate: Candidate, lessons: Taught) -> bool:
         """A block covers the messages that are at least as like its text as like the entry."""
-        texts = [text for entry_id, text in lessons.blocks if entry_id == candidate.entry.id]
-        floor = max(_REWORDING, float(message.grams @ self._read(candidate.phrasing).grams)) - 1e-4 if texts else 1
-        return any(message.grams @ self._read(text).grams >= floor for text in texts)
+        if not (texts := [text for entry_id, text in lessons.blocks if entry_id == candidate.entry.id]):
+            return False
+        wordings = [message, *map(self._reader.stored, [candidate.phrasing, *texts])]
+        _, like_entry, *like_blocks = likeness.by_characters(wordings)[0].tolist()
+        return bool(max(like_blocks) >= max(_REWORDING, like_entry) - 1e-4)
 
     @cached_property
     def _guard(self) -> Guard:
         return Guard(self._tokeniser, self._settings.opposites)
 
-    def _wording(self, text: str) -> Wording:
-        return Wording(self._tokeniser.analyse(text))
-
     def _reworded(self, message: Wording, text: str) -> Wording:
-        changed = message if text == message.analysis.text else self._wording(text)
+        changed = message if text == message.analysis.text else self._reader.message(text)
         return changed if changed.counts else message
 
 

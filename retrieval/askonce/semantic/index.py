@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from askonce.lexical.weights import Floats, Ints
+from askonce.lexical.weights import Ints
 from askonce.semantic.views import Packed
 
 _SCANNED = 1024  # Up to this many rows are compared in full.
@@ -55,7 +55,7 @@ class VectorIndex:
             counts=self.counts - gone.counts,
         )
 
-    def nearest(self, asked: Packed, limit: int, among: Ints | None = None) -> tuple[Ints, Floats]:
+    def nearest(self, asked: Packed, limit: int, among: Ints | None = None) -> dict[int, float]:
         """Rows, nearest first by the main view, and a figure for each that orders them across collections."""
         main = self.spans[0]
         if (len(self) if among is None else len(among)) > _SCANNED:
@@ -69,8 +69,8 @@ class VectorIndex:
             among = shortlist if among is None else among[shortlist]
         vectors = self.vectors[:, main] if among is None else self.vectors[among, main]
         dots = np.vecdot(vectors.astype(np.float32), asked[main].astype(np.float32))
-        order = np.argsort(-dots)[:limit]
-        return order if among is None else among[order], dots[order]
+        order = (-dots).argsort()[:limit]
+        return dict(zip((order if among is None else among[order]).tolist(), dots[order].tolist(), strict=True))
 
 
 def _signs(vectors: Packed) -> NDArray[np.uint64]:

@@ -8,11 +8,13 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple, Self
 
 from askonce.entry import PLAIN, Button, Entry, Markup, Media, Span
+from askonce.lexical.sketch import Sketch
 from askonce.progress import Progress
 from askonce.store.collections import BY_NAME
 from askonce.text.tokeniser import Analysis, Tokeniser
 
 LARGEST_ID = 2**63 - 1
+SKETCH = ", ".join(Sketch._fields)  # columns of phrasings
 
 
 class Indexed(NamedTuple):
@@ -20,10 +22,11 @@ class Indexed(NamedTuple):
 
     key: str
     terms: tuple[str, ...]  # with repeats
+    sketch: Sketch
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
-        return cls(analysis.key, tuple(analysis.terms))
+        return cls(analysis.key, tuple(analysis.terms), Sketch.of(analysis))
 
 
 def fetch(db: Connection, ids: Iterable[int]) -> dict[int, Entry]:
@@ -56,6 +59,12 @@ def with_key(db: Connection, collection: str, key: str) -> dict[int, str]:
     )
 
 
+def sketched(db: Connection, phrasing_ids: list[int]) -> dict[int, tuple[str, str, Sketch]]:
+    """The text, the key and the sketch of each."""
+    query = f"SELECT p.id, text, p.key, {SKETCH} FROM json_each(?) CROSS JOIN phrasings p ON p.id = value"
+    return {row[0]: (row[1], row[2], Sketch._make(row[3:])) for row in db.execute(query, [json.dumps(phrasing_ids)])}
+
+
 def keys(db: Connection, collection: str) -> Iterable[tuple[int, str, str]]:
     """The entry's id, the text and the key of each of a collection's phrasings."""
     return db.execute(
@@ -80,8 +89,8 @@ def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str,
             db.execute("UPDATE phrasings SET position = ? WHERE id = ?", [position, old.pop(text)])
             continue
         added = db.execute(
-            "INSERT INTO phrasings (entry_id, position, text, key) VALUES (?, ?, ?, ?)",
-            [entry_id, position, text, analyses[text].key],
+            f"INSERT INTO phrasings (entry_id, position, text, key, {SKETCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [entry_id, position, text, analyses[text].key, *analyses[text].sketch],
         )
         _post(db, collection_id, added.lastrowid, analyses[text])
     db.executemany("DELETE FROM phrasings WHERE id = ?", [[id_] for id_ in old.values()])
@@ -97,7 +106,8 @@ def reindex(db: Connection, tokeniser: Tokeniser, progress: Progress) -> None:
     rows = db.execute("SELECT p.id, collection_id, text FROM phrasings p JOIN entries e ON e.id = entry_id").fetchall()
     for done, (phrasing_id, collection_id, text) in enumerate(rows, 1):
         analysis = Indexed.of(tokeniser.analyse(text))
-        db.execute("UPDATE phrasings SET key = ?1 WHERE id = ?2 AND key != ?1", [analysis.key, phrasing_id])
+        update = f"UPDATE phrasings SET (key, {SKETCH}) = (?, ?, ?, ?, ?) WHERE id = ?"
+        db.execute(update, [analysis.key, *analysis.sketch, phrasing_id])
         _post(db, collection_id, phrasing_id, analysis)
         progress("Re-indexing", done, len(rows))
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-_KINDS = {
+KINDS = {
     "why": r"\bwhy\b|how come|\breasons?\b|\bcaus(?:es?|ing)\b|为什么|为啥|为何|原因|怎么回事|咋回事|怎么会",
     "when": r"\bwhen (?:do|does|will|can|is|are|should|did|was)\b|how (?:long|soon|fast|often)|what time"
     r"|多久|多长时间|什么时候|啥时候|何时|几点|几天",
@@ -19,14 +19,15 @@ _KINDS = {
 
 
 @cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    return {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
+def _patterns() -> list[re.Pattern[str]]:
+    return [re.compile(pattern) for pattern in KINDS.values()]
 
 
-def kinds_of(normalised: str) -> frozenset[str]:
-    return frozenset(kind for kind, pattern in _patterns().items() if pattern.search(normalised))
+def kinds_of(normalised: str) -> int:
+    """A bit for each."""
+    return sum([1 << bit for bit, pattern in enumerate(_patterns()) if pattern.search(normalised)])
 
 
 def is_bare(words: str) -> bool:
     """A question word and nothing else, as in "where?". It leans on the message before it."""
-    return any(pattern.fullmatch(words) for pattern in _patterns().values())
+    return any(pattern.fullmatch(words) for pattern in _patterns())

@@ -16,10 +16,13 @@ import snowballstemmer
 
 from askonce.text import function_words
 from askonce.text.normalise import HAN, HAN_RANGES, normalise
+from askonce.text.question_kinds import KINDS
 from askonce.text.segmenter import segment
 
-# Raise this whenever the same text would give other terms: stored postings are then rebuilt.
-VERSION = 1
+# Raise this whenever the same text would give other terms or another sketch: those that are stored are then rebuilt.
+VERSION = 2
+
+WORDS_KEPT = 8_192  # by each cache of what has been worked out about a word
 
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{HAN_RANGES}]]"
 # A dot joins only beside a digit (v2.1): people leave out the space after a full stop.
@@ -94,7 +97,7 @@ def _stemmer_version() -> str:
     return version("pystemmer" if find_spec("Stemmer") else "snowballstemmer")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=WORDS_KEPT)
 def stem(word: str) -> str:
     if not (word.isascii() and word.isalpha()):
         return word
@@ -119,7 +122,7 @@ class Tokeniser:
         han = rf"(?:(?!{alternatives})[{HAN_RANGES}])+" if phrases else HAN.pattern
         self._pattern = regex.compile(f"({alternatives})|({han})|{_WORD}|\\p{{Sc}}", regex.V1)
         self._synonyms = {stem(word): group[0] for group in groups for word in group[1:]}
-        recipe = json.dumps([VERSION, _stemmer_version(), custom, groups])
+        recipe = json.dumps([VERSION, _stemmer_version(), sorted(function_terms()), KINDS, custom, groups])
         self.signature = hashlib.sha256(recipe.encode()).hexdigest()[:16]
 
     def analyse(self, text: str) -> Analysis:
@@ -154,7 +157,7 @@ def _expand(word: str) -> tuple[str, ...]:
     return (word.rpartition("'")[0] if word.endswith(_CLITICS) else word,)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=WORDS_KEPT)
 def _index_terms(word: str) -> tuple[str, tuple[str, ...]]:
     if is_han(word):
         # Characters are indexed too, because Chinese shortens and recombines words freely.
