@@ -1,7 +1,7 @@
 """Opposites that show in a word's shape: unpin and pin, upstream and downstream, 上架 and 下架."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from askonce.opposites.lexicon import Kind, Sense
 from askonce.text.tokeniser import WORDS_KEPT, is_han, stem
@@ -53,8 +53,8 @@ def _english_senses(word: str) -> Iterator[Sense]:
 
 
 def _root(word: str, prefix: str) -> str | None:
-    root = word.removeprefix(prefix).lstrip("-")
-    return stem(root) if word.startswith(prefix) and len(root) >= _SHORTEST_ROOT else None
+    root = word.removeprefix(prefix).lstrip("-") if word.startswith(prefix) else ""
+    return stem(root) if len(root) >= _SHORTEST_ROOT else None
 
 
 def _han_senses(word: str) -> Iterator[Sense]:
@@ -64,7 +64,12 @@ def _han_senses(word: str) -> Iterator[Sense]:
         yield Sense(Kind.CHOICE, f"[do]{word[1]}", 1 if word[0] in _DOING_HAN else -1)
     if len(word) > 1:
         for place, character in enumerate(word):
-            for pair in _OPPOSED_HAN.split():
-                if character in pair:
-                    scale = f"{word[:place]}[{pair}]{word[place + 1 :]}"
-                    yield Sense(Kind.CHOICE, scale, 1 if character == pair[0] else -1)
+            for pair in _pairs_with().get(character, ()):
+                scale = f"{word[:place]}[{pair}]{word[place + 1 :]}"
+                yield Sense(Kind.CHOICE, scale, 1 if character == pair[0] else -1)
+
+
+@cache
+def _pairs_with() -> dict[str, list[str]]:
+    pairs = _OPPOSED_HAN.split()
+    return {character: [pair for pair in pairs if character in pair] for character in "".join(pairs)}

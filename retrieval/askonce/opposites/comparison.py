@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from askonce.opposites import negation
-from askonce.opposites.lexicon import GENERAL, Kind, Sense, is_general, is_light, is_nuisance
-from askonce.opposites.mention import Mention, Mentions, Pair, sharing_a_scale
+from askonce.opposites.lexicon import Kind, Sense, is_general, is_light, is_nuisance
+from askonce.opposites.mention import LOWERS, Mention, Mentions, Pair, sharing_a_scale
 from askonce.opposites.moods import Mood
 
 
@@ -127,7 +127,7 @@ def _without_remedies(text: Mentions, other: Mentions) -> list[Mention]:
     remedies = {
         mention
         for at, mention in enumerate(text)
-        if mention.ends or Sense(Kind.DEGREE, GENERAL, -1) in mention.senses
+        if mention.ends or LOWERS in mention.senses
         if any(is_nuisance(near.word) and near.clause == mention.clause for near in text[max(at - 1, 0) : at + 3])
     }
     if not remedies or any(is_nuisance(mention.word) for mention in other):

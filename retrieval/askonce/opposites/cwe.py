@@ -1,8 +1,8 @@
 """Contradiction-specific word embeddings (Li, Qin and Liu, 2017), for the opposites that the lists lack."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +53,7 @@ class Cwe:
             return cls(saved["words"], saved["table"], saved["scales"], layers, float(saved["threshold"]))
 
     def save(self, path: Path) -> None:
-        arrays = {**vars(self), **self.layers._asdict()}
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)} | self.layers._asdict()
         del arrays["layers"]
         np.savez_compressed(path, allow_pickle=False, **arrays)
 
@@ -64,7 +64,7 @@ class Cwe:
         ours, theirs = self._vectors(left), self._vectors(right)
         if not ours or not theirs:
             return None
-        shares = self._shares(ours, theirs)
+        shares = self._shares(ours, np.array([*theirs.values()]))
         bias = self.layers.output_bias[CONTRADICTION] - self.layers.output_bias[PARAPHRASE]
         row, column = divmod(int(shares.argmax()), len(theirs))
         return Verdict(float(shares.sum() + bias), [*ours][row], [*theirs][column])
@@ -73,14 +73,19 @@ class Cwe:
         """Above 0 for a word that contradicts "stop" more than "start", and below 0 for the reverse."""
         if not (vector := self._vectors([word])):
             return None
-        against_ending, against_starting = (
-            self._shares(vector, self._vectors(probes)).mean() for probes in (_ENDING, _STARTING)
-        )
-        return float(against_ending - against_starting)
+        probes, weights = self._probes
+        return float(self._shares(vector, probes)[0] @ weights)
 
-    def _shares(self, ours: dict[str, Floats], theirs: dict[str, Floats]) -> Floats:
+    @cached_property
+    def _probes(self) -> tuple[Floats, Floats]:
+        """Their vectors, and the weights that take the mean over the starting ones from that over the ending ones."""
+        ending, starting = self._vectors(_ENDING), self._vectors(_STARTING)
+        weights = [1 / len(ending)] * len(ending) + [-1 / len(starting)] * len(starting)
+        return np.array([*ending.values(), *starting.values()]), np.array(weights, np.float32)
+
+    def _shares(self, ours: dict[str, Floats], theirs: Floats) -> Floats:
         """What each pair of words adds to the lead. The last layer is linear, so it can come before the sum."""
-        units = activations(self.layers, np.array([*ours.values()])[:, None], np.array([*theirs.values()]))
+        units = activations(self.layers, np.array([*ours.values()])[:, None], theirs)
         return np.asarray(units @ (self.layers.output[:, CONTRADICTION] - self.layers.output[:, PARAPHRASE]))
 
     def _vectors(self, words: Sequence[str]) -> dict[str, Floats]:

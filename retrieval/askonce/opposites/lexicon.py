@@ -22,6 +22,8 @@ class Kind(Enum):
     CHOICE = "choices"
     WORD = "word"  # any word, against itself refused or with a reversing prefix
 
+    __hash__ = object.__hash__  # An enum's own is written in Python, and senses are hashed all the time.
+
 
 class Sense(NamedTuple):
     kind: Kind
@@ -43,10 +45,13 @@ class Lexicon:
     def __init__(self, senses: dict[Term, tuple[Sense, ...]], *, by_stem: bool = False) -> None:
         self.senses = senses
         self.prefixes = {term[:length] for term in senses for length in range(1, len(term))}
+        self.openers = {word for term in senses for word in term[:1]}
         self._by_stem = by_stem
 
     def spellings(self, word: str) -> tuple[str, ...]:
         """The forms under which a word may be listed."""
+        if not word.isascii():
+            return (word,)
         return (stem(word),) if self._by_stem else base_forms(word)
 
     @classmethod

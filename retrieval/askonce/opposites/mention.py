@@ -8,6 +8,7 @@ from askonce.opposites.lexicon import GENERAL, Kind, Sense, is_general
 from askonce.opposites.moods import Mood
 
 STARTS, ENDS = Sense(Kind.SWITCH, GENERAL, 1), Sense(Kind.SWITCH, GENERAL, -1)
+LOWERS = Sense(Kind.DEGREE, GENERAL, -1)
 _BEFORE = 24  # characters, enough for "possible to the"
 
 
@@ -56,7 +57,7 @@ Pair = tuple[Mention, Mention]
 
 def sharing_a_scale(asked: Mentions, stored: Mentions) -> Iterator[tuple[Mention, Sense, Mention, Sense]]:
     by_scale = defaultdict(list)
-    for theirs in stored:
+    for theirs in stored if asked else ():
         for sense in theirs.senses:
             by_scale[sense[:2]].append((theirs, sense))
     for ours in asked:

@@ -18,14 +18,16 @@ _WHY = re.compile(r"\b(?:why|how come)\b|为什么|为啥|为何|怎么还?没")
 
 def refused(ours: Mentions, our_text: Mentions, theirs: Mentions, their_text: Mentions) -> list[Pair]:
     """Words that one text refuses and the other wants: "stop the statements", and "how do I get statements"."""
+    unwanted = [mention for mention in our_text if mention.mood is Mood.REFUSED]
+    if not unwanted:
+        return []
     pairs = [
         (mention, other)
         for mention, sense, other, other_sense in sharing_a_scale(ours, theirs)
         if mention.mood is Mood.REFUSED and other.mood.wish > 0 and sense.side == other_sense.side
         if mention.listed or not is_light(mention.word)
     ]
-    unwanted = [mention for mention in our_text if mention.mood is Mood.REFUSED]
-    if unwanted and theirs and unwanted[-1] in ours and _is_chinese(our_text) != _is_chinese(their_text):
+    if theirs and unwanted[-1] in ours and _is_chinese(our_text) != _is_chinese(their_text):
         # Two languages share no word, so the other text must start something in so many words.
         pairs += [(unwanted[-1], other) for other in theirs if other.is_action and other.starts]
     if not pairs:
@@ -62,8 +64,8 @@ def denied(ours: Mentions, our_text: Mentions, theirs: Mentions, their_text: Men
     """The same complaint with and without a "not": "why was I charged", and "why was I not charged"."""
     pairs = [
         (mention, other)
-        for mention, sense, other, other_sense in sharing_a_scale(ours, theirs)
-        if mention.mood is Mood.DENIED and sense.side == other_sense.side
+        for mention, sense, other, other_sense in sharing_a_scale(_in_mood(ours, Mood.DENIED), theirs)
+        if sense.side == other_sense.side
     ]
     if labels := [pair for pair in pairs if (pair[0].before[-1:], pair[1].before[-1:]) == ("未", "已")]:
         return labels  # the two values of a status: 未读 and 已读
@@ -83,7 +85,11 @@ def suffered(asked: Mentions, stored: Mentions) -> list[Pair]:
         return []
     return [
         (ours, theirs)
-        for ours, sense, theirs, their_sense in sharing_a_scale(asked, stored)
+        for ours, sense, theirs, their_sense in sharing_a_scale(_in_mood(asked, Mood.STATED), stored)
         if sense.kind is Kind.SWITCH and sense.side == their_sense.side == -1 and theirs.is_action
-        if ours.mood is Mood.STATED and _PASSIVE.search(ours.before)
+        if _PASSIVE.search(ours.before)
     ]
+
+
+def _in_mood(mentions: Mentions, mood: Mood) -> Mentions:
+    return [mention for mention in mentions if mention.mood is mood]

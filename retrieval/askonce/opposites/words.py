@@ -116,7 +116,7 @@ def _words(atoms: list[_Atom], text: str, lexicon: Lexicon) -> Iterator[Word]:
     while at < len(atoms):
         atom = atoms[at]
         term = _longest_term(atoms, at, text, lexicon)
-        if len(term) < 2 and (parted := _parted_verb(atoms, at, text, lexicon)):
+        if len(term) < 2 and atom.text.isascii() and (parted := _parted_verb(atoms, at, text, lexicon)):
             phrase, place = parted
             particle = atoms.pop(place)
             yield Word(atom.start, atom.end, f"{atom.text} {particle.text}", lexicon.senses[phrase], True)
@@ -161,6 +161,8 @@ def _unlisted(atoms: list[_Atom], at: int, text: str) -> Iterator[Word]:
 def _longest_term(atoms: list[_Atom], at: int, text: str, lexicon: Lexicon) -> Term:
     found: Term = ()
     for spelling in lexicon.spellings(atoms[at].text):
+        if spelling not in lexicon.openers:
+            continue
         term: Term = (spelling,)
         last = at
         while True:

@@ -1,6 +1,7 @@
 """From a message to a result, one stage after another."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from sqlite3 import Connection
@@ -110,8 +111,8 @@ class Search:
         return whole
 
     def _rank(self, message: Wording, scope: _Scope) -> Result:
-        vector = scope.views.encode([message.analysis.text])[0] if scope.views else None
-        few = pool.gather(scope.db, scope.snapshots, message, vector, self._reader)
+        with scope.views.encoding([message.analysis.text]) if scope.views else nullcontext([None]) as (vector,):
+            few = pool.gather(scope.db, scope.snapshots, message, vector, self._reader)  # by the main view alone
         judge = Judge(calibration(scope.basis), self._guard, scope.taught.opposites, self._reader)
         candidates = judge.candidates(message, self._weigh(message, vector, few, scope)) if few.entry_ids else []
         stages = {

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 import regex
@@ -34,17 +35,23 @@ class Views:
 
     def encode(self, texts: Sequence[str]) -> Packed:
         """A row for each normalised text, with a byte for each dimension. A view that a text lacks is all zeros."""
+        with self.encoding(texts) as packed:
+            return packed
+
+    @contextmanager
+    def encoding(self, texts: Sequence[str]) -> Iterator[Packed]:
+        """The rows have their main view at once, and the English one when the block ends."""
         packed = np.zeros((len(texts), self.width), np.int8)
         english = [row for row, text in enumerate(texts) if not _NOT_ENGLISH.search(text, concurrent=False)]
         second = self._helper.submit(self._fill, packed, 1, english, texts) if self._helper and english else None
         if texts:
             self._fill(packed, 0, list(range(len(texts))), texts)
+        yield packed
         # A helper that has not begun is busy with other messages, and then this thread is the quicker.
         if second and second.cancel():
             self._fill(packed, 1, english, texts)
         elif second:
             second.result()
-        return packed
 
     def _fill(self, packed: Packed, view: int, rows: list[int], texts: Sequence[str]) -> None:
         means = np.array([self._mean(view, bool(HAN.search(texts[row]))) for row in rows])
