@@ -7,14 +7,13 @@ import time
 
 
 def median_ms(call, inputs):
-    for item in inputs[:20]:
-        call(item)
+    """The first 20 calls only warm up."""
     times = []
     for item in inputs:
         start = time.perf_counter()
         call(item)
         times.append(time.perf_counter() - start)
-    return statistics.median(times) * 1000
+    return statistics.median(times[20:]) * 1000
 
 
 def lexical(phrasings, messages):

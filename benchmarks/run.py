@@ -2,7 +2,8 @@
 
 usage: OPENBLAS_NUM_THREADS=1 python benchmarks/run.py DATA_FOLDER --peers PYTHON [--work FOLDER] [--only PART ...]
 
-DATA_FOLDER has history.json. PYTHON is an interpreter with peers.txt installed. Run it on an idle machine.
+DATA_FOLDER has history.json and sets/chatter-*. PYTHON is an interpreter with peers.txt installed.
+Run it on an idle machine.
 """
 
 import argparse

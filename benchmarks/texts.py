@@ -23,6 +23,8 @@ class Texts:
         rows = distribution("jieba").locate_file("jieba/dict.txt").read_text("utf-8").splitlines()
         chinese = {word: int(count) for word, count, _ in map(str.split, rows) if int(count) >= 20}
         self._languages = [(list(counts), list(accumulate(counts.values()))) for counts in (english, chinese)]
+        chats = (data / "sets" / f"chatter-{language}" / "queries.jsonl" for language in ("en", "zh"))
+        self.chatter = [json.loads(line)["text"] for path in chats for line in path.read_bytes().splitlines()]
 
     def entries(self, phrasings: int, seed: int = 0) -> list[Entry]:
         chooser, entries = random.Random(seed), []

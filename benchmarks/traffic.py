@@ -1,5 +1,6 @@
 """Drives the real bot through the fake Bot API server."""
 
+import gc
 import json
 import os
 import random
@@ -9,11 +10,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
+from typing import TextIO
 
 import httpx
 import numpy as np
-from processes import ASKONCE
 from texts import Texts
 
 from askonce import KnowledgeBase
@@ -21,20 +23,10 @@ from askonce import KnowledgeBase
 GROUPS = 1_000
 RATE = 300  # updates a second
 
-_CHATTER = (
-    "good morning",
-    "哈哈哈 是的",
-    "thanks that worked",
-    "the update is out today",
-    "今天天气不错",
-    "lol",
-    "我也觉得挺好",
-)
-
 
 class Bot:
-    def __init__(self, control: httpx.Client, pid: int) -> None:
-        self._control, self._pid = control, pid
+    def __init__(self, control: httpx.Client, pid: int, output: TextIO) -> None:
+        self._control, self._pid, self._output = control, pid, output
         self._posted: dict[tuple[int, int], float] = {}
 
     def post(self, messages: list[dict]) -> None:
@@ -46,6 +38,11 @@ class Bot:
         """Milliseconds from each message to its reply's arrival at the server, since the last call."""
         sent = [reply for reply in self._control.post("sent").json()["sent"] if reply["reply_to"]]
         return [(reply["time"] - self._posted[reply["chat"], reply["reply_to"]]) * 1000 for reply in sent]
+
+    def handed_over(self) -> list[float]:
+        """Milliseconds from each message to the moment when the bot's sender got the reply, since the last call."""
+        lines = map(str.split, self._output.readlines())
+        return [(float(at) - self._posted[int(chat), int(id_)]) * 1000 for chat, id_, at in lines]
 
     def memory(self, field: str = "VmRSS") -> int:
         status = dict(line.split(":") for line in Path(f"/proc/{self._pid}/status").read_text().splitlines())
@@ -72,14 +69,19 @@ def serving(source: Path, ranker: str) -> Iterator[Bot]:
             config = {"ranker": ranker, "groups": "open", "owners": [1], "telegram": telegram}
             (folder / "config.yaml").write_text(json.dumps(config))
             environment = os.environ | {"ASKONCE_TOKEN": server["token"]}
-            with subprocess.Popen([ASKONCE, "run"], cwd=folder, env=environment, stderr=subprocess.DEVNULL) as bot:
+            command = [sys.executable, Path(__file__).with_name("timed_bot.py").resolve(), "run"]
+            with (
+                (folder / "output").open("w") as output,
+                (folder / "output").open() as written,
+                subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=subprocess.DEVNULL) as bot,
+            ):
                 try:
                     while not control.post("sent").json()["polling"]:
                         if bot.poll() is not None:
                             sys.exit("askonce run has stopped.")
                         time.sleep(0.1)
                     time.sleep(4)  # The models load in the background.
-                    yield Bot(control, bot.pid)
+                    yield Bot(control, bot.pid, written)
                 finally:
                     bot.terminate()
         finally:
@@ -99,7 +101,7 @@ def round_trips(database: Path, ranker: str, messages: list[str]) -> tuple[float
 
 
 def load(work: Path, texts: Texts, ranker: str, seconds: int) -> None:
-    """Each group has 5 entries of 4 phrasings. One message in ten is a question, and half of those reword an entry."""
+    """Each group has 5 entries of 4 phrasings. Nine messages in ten are chatter, and one in twenty rewords an entry."""
     faqs = [texts.entries(20, seed=group) for group in range(GROUPS)]
     with KnowledgeBase(work / "groups.db") as kb:
         if not kb.count(collection=str(_chat(0))):
@@ -107,33 +109,33 @@ def load(work: Path, texts: Texts, ranker: str, seconds: int) -> None:
                 for group, entries in enumerate(faqs):
                     kb.put(entries, collection=str(_chat(group)))
         kb.prepare()
-    chooser, times, posted = random.Random(0), [], 0
+    chooser = random.Random(0)
+    chatter = cycle(chooser.sample(texts.chatter, len(texts.chatter)))
 
     def message() -> dict:
-        group, text = chooser.randrange(GROUPS), chooser.choice(_CHATTER)
-        if chooser.random() < 0.1:
-            text = chooser.choice(texts.messages(faqs[group], 2, seed=chooser.random())) + "?"
+        group = chooser.randrange(GROUPS)
+        asks = chooser.random() < 0.1
+        text = chooser.choice(texts.messages(faqs[group], 2, seed=chooser.random())) + "?" if asks else next(chatter)
         return {"chat": _chat(group), "user": 10 + chooser.randrange(50_000), "text": text}
 
+    messages, handed, arrived, posted = [message() for _ in range(seconds * RATE)], [], [], 0
+    gc.freeze()  # A pause here would be counted as the bot's delay.
     with serving(work / "groups.db", ranker) as bot:
-        start, cpu, reports = time.time(), bot.cpu_seconds(), 0
-        while (now := time.time() - start) < seconds:
-            batch = [message() for _ in range(int(now * RATE) - posted)]
-            posted += len(batch)
-            bot.post(batch)
-            if now > (reports + 1) * seconds / 10 - 0.1:
-                reports += 1
-                times += (latest := bot.replies())
-                print(
-                    f"  {now:4.0f} s: {bot.memory()} MB, 99% within {np.percentile(latest or [0], 99):.0f} ms",
-                    flush=True,
-                )
-            time.sleep(0.02)
-        median, slowest = np.percentile(times + bot.replies(), [50, 99])
-        print(
-            f"  {posted / seconds:.0f} updates a second on {(bot.cpu_seconds() - cpu) / seconds:.2f} cores; "
-            f"{len(times):,} replies, median {median:.0f} ms, 99% within {slowest:.0f} ms"
-        )
+        start, cpu = time.time(), bot.cpu_seconds()
+        for end in np.linspace(0, seconds, 11)[1:]:
+            while (now := time.time() - start) < end:
+                bot.post(messages[posted : (posted := int(now * RATE))])
+                time.sleep(0.02)
+            handed += (latest := bot.handed_over())
+            arrived += bot.replies()
+            print(f"  {now:4.0f} s: {bot.memory()} MB; handed to the sender: {_summary(latest)}", flush=True)
+        print(f"  {posted / seconds:.0f} updates a second on {(bot.cpu_seconds() - cpu) / seconds:.2f} cores")
+        print(f"  handed to the sender: {_summary(handed)}\n  arrived at the server: {_summary(arrived)}")
+
+
+def _summary(times: list[float]) -> str:
+    median, slowest = np.percentile(times or [np.nan], [50, 99])
+    return f"{len(times):,} replies, median {median:.0f} ms, 99% within {slowest:.0f} ms"
 
 
 def _chat(group: int) -> int:

@@ -20,7 +20,7 @@ def dump(path):
 
 
 def assert_sound(path, tokeniser, models=()):
-    """Works out every posting, sketch and vector again from the texts. `models` are the views that may have made any."""
+    """Works out each posting, sketch and vector again from the text. `models` are the views that may have made any."""
     assert rows(path, "PRAGMA integrity_check") == [("ok",)]
     assert rows(path, "PRAGMA foreign_key_check") == []
     assert rows(path, "SELECT id FROM entries EXCEPT SELECT entry_id FROM phrasings WHERE position = 0") == []

@@ -1,0 +1,19 @@
+"""The `askonce` command, which also prints the chat, the question and the time of each reply handed to the sender."""
+
+import time
+
+from askonce_bot.cli import main
+from askonce_bot.sending.outbox import Outbox
+
+send = Outbox.send
+
+
+def timed(outbox, letter):
+    if letter.reply_to:
+        print(letter.chat_id, letter.reply_to, time.time(), flush=True)
+    return send(outbox, letter)
+
+
+if __name__ == "__main__":
+    Outbox.send = timed
+    main()
