@@ -20,7 +20,7 @@ from askonce_bot.config import Config, TelegramSettings
 from askonce_bot.hub import Hub
 from askonce_bot.plugin import AnyApplication, Attachment
 from askonce_bot.polling import Poller
-from askonce_bot.runtime.lanes import Job
+from askonce_bot.runtime.lanes import Job, logged
 from askonce_bot.runtime.secrecy import TokenFilter
 from askonce_bot.sending.retry import retried
 from askonce_bot.triage import UPDATES
@@ -75,6 +75,7 @@ async def serve(kb: KnowledgeBase, config: Config, token: str) -> None:
         for _ in range(_MODEL_WAIT * 20):
             if config.ranker == "hybrid" and kb.model.status.state == "idle":
                 await asyncio.sleep(0.05)
+        await logged(lambda: hub.threads.slow(kb.warm_up))  # Under traffic it would take several times as long.
         await application.start()
         receiver = asyncio.create_task(_receive(application, hub))
         for stop in (signal.SIGTERM, signal.SIGINT):

@@ -57,13 +57,17 @@ class KnowledgeBase:
         collections: Sequence[str] = (SHARED,),
         strictness: Strictness | None = None,
         ranker: Ranker | None = None,
+        overheard: bool = False,
     ) -> Result:
-        """Where two of the collections have the very same question, the earlier one answers it."""
+        """Where two of the collections have the very same question, the earlier one answers it.
+
+        `overheard` says that only an answer is of use, so a message far from every entry gets no candidates.
+        """
         strictness, ranker = strictness or self.settings.strictness, ranker or self.settings.ranker
         check_choice("strictness", strictness, Strictness)
         check_choice("ranker", ranker, Ranker)
         with self._reading() as db:
-            result = self._search.ask(db, text, _texts(collections), strictness, ranker)
+            result = self._search.ask(db, text, _texts(collections), strictness, ranker, overheard)
         self.model.save_computed()
         return result
 
@@ -175,6 +179,13 @@ class KnowledgeBase:
         """
         if self.settings.ranker == "hybrid":
             self.model.prepare_in_background(on_status)
+
+    def warm_up(self) -> None:
+        """Loads the dictionaries that the FAQ's languages need, by rewording a phrasing of each as a question."""
+        with self._reading() as db:
+            samples = entries.one_of_each_language(db)
+        for collection, text in samples:
+            self.ask(f"{text} {text}", collections=(collection, SHARED))
 
     def close(self) -> None:
         self.model.close()

@@ -35,7 +35,13 @@ async def respond(turn: Turn, question: Question) -> None:
     if turn.listen == "off" or (turn.listen == "mentions" and not question.addressed):
         return
     turn.t = incoming.language_for(place, turn.user, question.text, question=True)
-    result = await hub.threads.read(hub.kb.ask, question.text, collections=place.searched, strictness=place.strictness)
+    result = await hub.threads.rank(
+        hub.kb.ask,
+        question.text,
+        collections=place.searched,
+        strictness=place.strictness,
+        overheard=not question.addressed,
+    )
 
     question = replace(question, text=question.text[:MAX_QUESTION])  # The inbox takes no more.
     token = message_key(hub, message)
@@ -103,7 +109,7 @@ def _admit(turn: Turn, question: Question, result: Result, token: int, asked: As
 
 def _wants_help(turn: Turn, question: Question) -> bool:
     """A "thanks" or a remark in reply to the bot needs no reply, and does not belong in the inbox."""
-    if question.search or is_request(question.text):
+    if question.search or not question.addressed or is_request(question.text):  # Only requests are overheard.
         return True
     return _is_direct(turn) and not is_small_talk(question.text)
 

@@ -19,9 +19,10 @@ class Pool:
 
 
 class Threads:
-    """Three pools, so that a member's question never queues behind a write or a file."""
+    """Separate pools, so that a member's question never queues behind a write or a file."""
 
     def __init__(self) -> None:
+        self.rank = Pool("rank", 2)  # More would only take the interpreter lock from one another.
         self.read = Pool("read", 4)
         self.write = Pool("write", 1)  # One thread keeps the writes in order.
         self.slow = Pool("slow", 2)

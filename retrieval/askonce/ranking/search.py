@@ -14,6 +14,7 @@ from askonce.ranking import evidence, likeness, pool, reading, word_for_word
 from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Basis, calibration, decide
 from askonce.ranking.judging import Judge
 from askonce.ranking.memory import Memory, Snapshot
+from askonce.ranking.screening import is_far, is_idle
 from askonce.ranking.wording import Reader, Wording
 from askonce.result import Candidate, Result
 from askonce.semantic.model import Model
@@ -23,7 +24,6 @@ from askonce.store import entries
 from askonce.store.database import Store
 from askonce.store.lessons import Taught, taught
 from askonce.store.vectors import ANSWERS
-from askonce.text.question_kinds import is_bare
 from askonce.text.requests import is_small_talk
 from askonce.text.tokeniser import Tokeniser
 
@@ -55,17 +55,23 @@ class Search:
         self._memory, self._reader = Memory(settings), Reader(tokeniser)
 
     def ask(
-        self, db: Connection, text: str, collections: Sequence[str], strictness: Strictness, ranker: Ranker
+        self,
+        db: Connection,
+        text: str,
+        collections: Sequence[str],
+        strictness: Strictness,
+        ranker: Ranker,
+        overheard: bool,
     ) -> Result:
         message = self._reader.message(text[:MAX_MESSAGE])
-        result = self._find(db, message, list(dict.fromkeys(collections)), ranker)
+        result = self._find(db, message, list(dict.fromkeys(collections)), ranker, ANSWER_FROM[strictness] * overheard)
         floor = SUGGEST_FROM[strictness]
         if result.confidence >= floor and is_small_talk(message.analysis.text):
             floor = ANSWER_FROM[strictness]  # "Did you mean" is no reply to a greeting.
         candidates = tuple(replace(c, suggested=True) if c.confidence >= floor else c for c in result.candidates)
         return replace(result, decision=decide(candidates, strictness), candidates=candidates)
 
-    def _find(self, db: Connection, message: Wording, collections: list[str], ranker: Ranker) -> Result:
+    def _find(self, db: Connection, message: Wording, collections: list[str], ranker: Ranker, needed: float) -> Result:
         if not message.counts:
             return Result("silent", ranker=ranker)
         lessons = taught(db, collections)
@@ -75,17 +81,17 @@ class Search:
         # What a write sees may yet be rolled back, so it must not get into the lasting copy.
         memory = Memory(self._settings) if self._store.writing else self._memory
         snapshots = memory.snapshots(db, collections)
-        if not snapshots or _is_idle(message, snapshots):
+        if not snapshots or is_idle(message, snapshots):
             return Result("silent", (), ranker, tuple(message.counts))
         if views := self._model.views() if ranker == "hybrid" else None:
             snapshots = [memory.with_vectors(snapshot, views, self._model) for snapshot in snapshots]
         if all(views and snapshot.has_all_vectors for snapshot in snapshots):
-            return self._interpret(message, _Scope(db, snapshots, lessons, views, None))
+            return self._interpret(message, _Scope(db, snapshots, lessons, views, None), needed)
         large = sum(snapshot.words.size for snapshot in snapshots) >= _LEARNED_FROM
         learned = memory.word_vectors(db, collections) if large else None
-        return self._interpret(message, _Scope(db, snapshots, lessons, None, learned))
+        return self._interpret(message, _Scope(db, snapshots, lessons, None, learned), needed)
 
-    def _interpret(self, typed: Wording, scope: _Scope) -> Result:
+    def _interpret(self, typed: Wording, scope: _Scope, needed: float) -> Result:
         message = self._reworded(typed, reading.without_greetings(typed.analysis.text))
         text, synonyms = reading.with_synonyms(
             message.analysis, scope.taught.synonyms, scope.snapshots, self._tokeniser
@@ -95,6 +101,8 @@ class Search:
             scope.db, message.analysis, scope.snapshots, self._tokeniser, self._guard, self._reader
         )
         message = self._reworded(message, text)
+        if needed and scope.views and is_far(message, scope.snapshots, scope.views, needed):
+            return Result("silent", (), "hybrid", tuple(message.counts))
 
         result = self._rank(message, scope)
         if _WORTH_A_CLOSER_LOOK <= result.confidence < ANSWER_FROM["careful"] and not result.candidates[0].conflict:
@@ -150,11 +158,3 @@ class Search:
     def _reworded(self, message: Wording, text: str) -> Wording:
         changed = message if text == message.analysis.text else self._reader.message(text)
         return changed if changed.counts else message
-
-
-def _is_idle(message: Wording, snapshots: Sequence[Snapshot]) -> bool:
-    """A bare question word, or small talk to an FAQ that has none of its words. It need not reach the encoder."""
-    if len(message.analysis.tokens) == 1 and is_bare(message.analysis.tokens[0].word):
-        return True
-    shares = any(snapshot.words.frequency(term) for term in message.counts for snapshot in snapshots)
-    return not shares and is_small_talk(message.analysis.text)

@@ -25,7 +25,7 @@ class Encoder(Protocol):
 
 
 def unit(vectors: Vectors) -> Vectors:
-    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[..., None]
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
 
 

@@ -38,6 +38,12 @@ class Views:
         with self.encoding(texts) as packed:
             return packed
 
+    def main_view(self, text: str) -> Packed:
+        """One row, without the English view."""
+        packed = np.zeros((1, self.width), np.int8)
+        self._fill(packed, 0, [0], [text])
+        return packed.ravel()
+
     @contextmanager
     def encoding(self, texts: Sequence[str]) -> Iterator[Packed]:
         """The rows have their main view at once, and the English one when the block ends."""
@@ -57,7 +63,7 @@ class Views:
         means = np.array([self._mean(view, bool(HAN.search(texts[row]))) for row in rows])
         centred = unit(self._encoders[view].encode([texts[row] for row in rows]) - means)
         scale = 127 / _RANGE * math.sqrt(centred.shape[1])
-        packed[rows, self.spans[view]] = np.rint(centred * scale).clip(-127, 127)
+        packed[rows, self.spans[view]] = np.rint(np.minimum(np.maximum(centred * scale, -127), 127))
 
     def _mean(self, view: int, chinese: bool) -> Vectors:
         if (view, chinese) not in self._means:

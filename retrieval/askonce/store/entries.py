@@ -65,6 +65,13 @@ def sketched(db: Connection, phrasing_ids: list[int]) -> dict[int, tuple[str, st
     return {row[0]: (row[1], row[2], Sketch._make(row[3:])) for row in db.execute(query, [json.dumps(phrasing_ids)])}
 
 
+def one_of_each_language(db: Connection) -> list[tuple[str, str]]:
+    """A phrasing in Chinese and one that is not, where there are any, each after the name of its collection."""
+    query = """SELECT name, text FROM phrasings CROSS JOIN entries e ON e.id = entry_id
+               CROSS JOIN collections c ON c.id = collection_id WHERE chinese = ? LIMIT 1"""
+    return [row for chinese in (False, True) for row in db.execute(query, [chinese])]
+
+
 def keys(db: Connection, collection: str) -> Iterable[tuple[int, str, str]]:
     """The entry's id, the text and the key of each of a collection's phrasings."""
     return db.execute(
