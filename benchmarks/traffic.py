@@ -73,7 +73,7 @@ def serving(source: Path, ranker: str) -> Iterator[Bot]:
             with (
                 (folder / "output").open("w") as output,
                 (folder / "output").open() as written,
-                subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=subprocess.DEVNULL) as bot,
+                subprocess.Popen(command, cwd=folder, env=environment, stdout=output) as bot,
             ):
                 try:
                     while not control.post("sent").json()["polling"]:
@@ -128,7 +128,8 @@ def load(work: Path, texts: Texts, ranker: str, seconds: int) -> None:
                 time.sleep(0.02)
             handed += (latest := bot.handed_over())
             arrived += bot.replies()
-            print(f"  {now:4.0f} s: {bot.memory()} MB; handed to the sender: {_summary(latest)}", flush=True)
+            memory = f"{bot.memory()} MB, {bot.memory('RssAnon')} without mapped files"
+            print(f"  {now:4.0f} s: {memory}; handed to the sender: {_summary(latest)}", flush=True)
         print(f"  {posted / seconds:.0f} updates a second on {(bot.cpu_seconds() - cpu) / seconds:.2f} cores")
         print(f"  handed to the sender: {_summary(handed)}\n  arrived at the server: {_summary(arrived)}")
 

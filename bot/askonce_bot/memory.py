@@ -38,7 +38,7 @@ class Memory:
         self.places: Expiring[str, Place] = Expiring(20_000, _HOUR)
         self.seen: Expiring[int, bool] = Expiring(HANDLED_KEPT, 24 * _HOUR)  # Telegram keeps an update for a day.
         self.handled: Expiring[int, bool] = Expiring(HANDLED_KEPT, 24 * _HOUR)
-        self.asked: Expiring[int, Asked] = Expiring(10_000, _HOUR)
+        self.asked: Expiring[int, Asked] = Expiring(2_500, _HOUR)  # until they are surely on disk
         self.votes: Expiring[tuple[int, int], bool] = Expiring(10_000, _HOUR)
         self.cooldowns: Expiring[tuple[int, int, int], Cooldown] = Expiring(20_000, config.cooldown)
         self.originals: Expiring[tuple[int, int], str] = Expiring(10_000, 24 * _HOUR)  # what a reply replied to
@@ -48,6 +48,7 @@ class Memory:
         self.upgraded: Expiring[int, bool] = Expiring(1_000, 60)
         self.requests: Limit[Member] = Limit(max(40, 2 * config.member_limit))
         self.refusals: Limit[Member] = Limit(max(_PRIVATE_REPLIES, config.member_limit))
+        self.complaints: Limit[str] = Limit(1)  # in the log
         self._group_replies: Limit[Member] = Limit(config.member_limit)
         self._private_replies: Limit[Member] = Limit(max(_PRIVATE_REPLIES, config.member_limit))
 

@@ -16,7 +16,7 @@ async def try_question(turn: Turn) -> None:
     text = turn.arguments.text or (incoming.text_of(turn.replied) if turn.replied else "")
     if not text:
         raise Refusal("test.usage")
-    result = await hub.threads.read(hub.kb.ask, text, collections=place.searched, strictness=place.strictness)
+    result = await hub.threads.rank(hub.kb.ask, text, collections=place.searched, strictness=place.strictness)
     report: list[Rich | str] = [bold(t(f"test.{result.decision}"))]
     if result.decision == "answer" and not is_request(text):
         report.append(t("test.not_a_request"))

@@ -22,7 +22,7 @@ async def search(hub: Hub, query: InlineQuery) -> None:
     text = valid(query.query).strip()
     offset = int(query.offset) if query.offset.isdecimal() and len(query.offset) < 10 else 0
     if text:
-        result = await hub.threads.read(hub.kb.ask, text, strictness="eager")
+        result = await hub.threads.rank(hub.kb.ask, text, strictness="eager")
         entries = [candidate.entry for candidate in result.candidates if candidate.suggested or candidate.terms]
     else:
         entries = await hub.threads.read(hub.kb.entries, offset=offset, limit=_RESULTS)

@@ -1,8 +1,10 @@
 """A member asks: the bot answers, suggests, says that it cannot, or keeps quiet."""
 
+import logging
 import re
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
 from telegram import Message
 
@@ -13,12 +15,16 @@ from askonce_bot.chat import incoming
 from askonce_bot.chat.answers import render, vote_buttons
 from askonce_bot.hub import Hub
 from askonce_bot.memory import Cooldown
+from askonce_bot.records.places import Place
 from askonce_bot.records.questions import Asked
 from askonce_bot.sending.letter import Content
 from askonce_bot.sending.rich import Rich
 from askonce_bot.turn import Turn
 
+logger = logging.getLogger(__name__)
+
 _SUGGESTIONS = 3
+_SHORT_QUEUE, _LONGEST_QUEUE = 4, 2_000  # messages; the rest of a chat waits for one only in a short queue
 _GREETING = r"(hi|hello|hey|good (morning|afternoon|evening))\b|[你您]好|在[吗嗎么]|有人|哈[喽囉]|嗨"
 
 
@@ -35,16 +41,12 @@ async def respond(turn: Turn, question: Question) -> None:
     if turn.listen == "off" or (turn.listen == "mentions" and not question.addressed):
         return
     turn.t = incoming.language_for(place, turn.user, question.text, question=True)
-    result = await hub.threads.rank(
-        hub.kb.ask,
-        question.text,
-        collections=place.searched,
-        strictness=place.strictness,
-        overheard=not question.addressed,
-    )
+    result = await _ask(hub, place, question)
+    token = message_key(hub, message)
+    if result is None or (not question.addressed and hub.memory.handled.get(token)):  # An edit of it was quicker.
+        return
 
     question = replace(question, text=question.text[:MAX_QUESTION])  # The inbox takes no more.
-    token = message_key(hub, message)
     asked = Asked(hub.digest(message.chat_id, token), place.collection, time.time())
     if result.decision == "answer":
         _answer(turn, question, result.candidates[0].entry, token, asked)
@@ -52,6 +54,24 @@ async def respond(turn: Turn, question: Question) -> None:
         _admit(turn, question, result, token, asked)
     elif _is_direct(turn) and re.match(_GREETING, question.text, re.I) and not (message.edit_date or turn.stale):
         _reply(turn, question, Content(Rich(introduction(turn))), token)
+
+
+async def _ask(hub: Hub, place: Place, question: Question) -> Result | None:
+    """Much of a group's talk reads like a question. What has few of the FAQ's words goes last.
+
+    None if the queue is full.
+    """
+    pool, text, searched, overheard = hub.threads.rank, question.text, place.searched, not question.addressed
+    ask = partial(hub.kb.ask, text, collections=searched, strictness=place.strictness, overheard=overheard)
+    if not overheard or await pool(hub.kb.has_words_of, text, collections=searched):
+        return await pool(ask)
+    if pool.waiting >= _LONGEST_QUEUE:
+        if hub.memory.complaints.allow("overload"):
+            logger.warning("The server cannot keep up. Some overheard messages are being passed over.")
+        return None
+    if pool.waiting >= _SHORT_QUEUE:
+        hub.lanes.step_aside()
+    return await pool.when_idle(ask)
 
 
 def introduction(turn: Turn) -> str:

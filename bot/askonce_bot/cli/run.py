@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import sys
 
 import typer
 
@@ -25,8 +24,6 @@ def run(context: typer.Context) -> None:
             lock = FileLock(f"{kb.store.path}-lock", timeout=0).acquire()
         except Timeout:
             raise AskonceError(f"Another copy of askonce is already serving {kb.store.path}. Stop it first.") from None
-        # A question gives up the interpreter lock at each query, and by default may wait 5 ms to get it back.
-        sys.setswitchinterval(0.001)
         # A full collection walks every cached phrasing, and stops all chats for 100 ms or more. Make it rare.
         gc.set_threshold(5_000, 10, 1_000)
         with lock:

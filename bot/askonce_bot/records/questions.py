@@ -1,6 +1,6 @@
 """Members' questions and votes, and the statistics that come of them."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from askonce.store import collections
 from askonce.store.collections import BY_NAME
@@ -51,13 +51,13 @@ class Questions:
         self._store = store
 
     def save(self, asked: Asked) -> None:
-        key, collection, *rest = astuple(asked)
+        rest = asked.time, asked.entry_id, asked.text, asked.asker, asked.reply_to
         with self._store.write() as db:
             db.execute(
                 """INSERT INTO asked (key, collection_id, time, entry_id, text, asker, reply_to)
                    VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET
                    entry_id = excluded.entry_id, text = excluded.text, reply_to = excluded.reply_to""",
-                [key, collections.ensure(db, collection), *rest],
+                [asked.key, collections.ensure(db, asked.collection), *rest],
             )
 
     def get(self, key: int) -> Asked | None:

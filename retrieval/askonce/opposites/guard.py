@@ -23,7 +23,7 @@ class Guard:
     def __init__(self, tokeniser: Tokeniser, pairs: Pairs = ()) -> None:
         self._tokeniser = tokeniser
         self._pairs = tuple(map(tuple, pairs))
-        self._read = lru_cache(maxsize=2048)(partial(read, leaning=lru_cache(maxsize=4096)(self._leaning)))
+        self._read = lru_cache(maxsize=1024)(partial(read, leaning=lru_cache(maxsize=4096)(self._leaning)))
         self._lexicon_of = lru_cache(maxsize=256)(self._build_lexicon)
 
     def conflict(

@@ -14,7 +14,7 @@ from askonce.ranking import evidence, likeness, pool, reading, word_for_word
 from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Basis, calibration, decide
 from askonce.ranking.judging import Judge
 from askonce.ranking.memory import Memory, Snapshot
-from askonce.ranking.screening import is_far, is_idle
+from askonce.ranking.screening import is_far, is_idle, is_near_by_words
 from askonce.ranking.wording import Reader, Wording
 from askonce.result import Candidate, Result
 from askonce.semantic.model import Model
@@ -71,6 +71,13 @@ class Search:
         candidates = tuple(replace(c, suggested=True) if c.confidence >= floor else c for c in result.candidates)
         return replace(result, decision=decide(candidates, strictness), candidates=candidates)
 
+    def has_words_of(self, db: Connection, text: str, collections: Sequence[str]) -> bool:
+        return is_near_by_words(self._reader.message(text[:MAX_MESSAGE]), self._memory_now().snapshots(db, collections))
+
+    def _memory_now(self) -> Memory:
+        """What a write sees may yet be rolled back, so it must not get into the lasting copy."""
+        return Memory(self._settings) if self._store.writing else self._memory
+
     def _find(self, db: Connection, message: Wording, collections: list[str], ranker: Ranker, needed: float) -> Result:
         if not message.counts:
             return Result("silent", ranker=ranker)
@@ -78,8 +85,7 @@ class Search:
         blocked = {entry_id for entry_id, text in lessons.blocks if self._reader.stored(text).key == message.key}
         if same := word_for_word.find(db, collections, message, blocked):
             return Result("silent", tuple(same), ranker, tuple(message.counts), stages={"word for word": len(same)})
-        # What a write sees may yet be rolled back, so it must not get into the lasting copy.
-        memory = Memory(self._settings) if self._store.writing else self._memory
+        memory = self._memory_now()
         snapshots = memory.snapshots(db, collections)
         if not snapshots or is_idle(message, snapshots):
             return Result("silent", (), ranker, tuple(message.counts))

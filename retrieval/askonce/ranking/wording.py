@@ -69,15 +69,16 @@ class Wording:
 
 
 class Reader:
-    """Makes wordings. It remembers the stored texts that it last had to tokenise, and no message."""
+    """Makes wordings, and remembers the texts that it last had to tokenise."""
 
     def __init__(self, tokeniser: Tokeniser) -> None:
         self._analyse = tokeniser.analyse
+        self._analyse_message = lru_cache(maxsize=128)(tokeniser.analyse)  # The bot screens one, and then asks it.
         self._analyse_stored = lru_cache(maxsize=1024)(tokeniser.analyse)
         self._ids_in = lru_cache(maxsize=4096)(self._ids)
 
     def message(self, text: str) -> Wording:
-        return Wording(text, self._analyse)
+        return Wording(text, self._analyse_message)
 
     def stored(self, text: str, sketch: Sketch | None = None) -> Wording:
         return Wording(text, self._analyse_stored, sketch)
