@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from askonce import SHARED, Entry, KnowledgeBase, Settings
-from askonce.lexical import index, weights
+from askonce.lexical import ceilings, index, weights
 from askonce.ranking.memory import Memory
 from askonce.text.tokeniser import function_terms
 
@@ -58,8 +58,11 @@ def plain_scan(message, phrasings, weighting, metric):
     ("weighting", "metric"), [("tfidf", "cosine"), ("count", "cosine"), ("boolean", "cosine"), ("tfidf", "euclidean")]
 )
 def test_after_any_changes_the_index_scores_as_a_plain_scan_does(kb, monkeypatch, weighting, metric):
-    monkeypatch.setattr(index, "_MANY", 8)  # So that a collection this small takes the paths of a large one.
-    monkeypatch.setattr(index, "_BAND", 4)
+    # So that a collection this small takes the paths of a large one.
+    monkeypatch.setattr(index, "_SUMMED", 4)
+    monkeypatch.setattr(index, "_MARGIN", 0)
+    monkeypatch.setattr(ceilings, "_BAND", 4)
+    monkeypatch.setattr(ceilings, "_COMMON", 8)
     chooser, memory = random.Random(weighting + metric), Memory(Settings(weighting=weighting, metric=metric))
 
     def text():
@@ -90,3 +93,30 @@ def test_after_any_changes_the_index_scores_as_a_plain_scan_does(kb, monkeypatch
             )
             assert found == pytest.approx({row: expected[row] for row in found}, rel=1e-5, abs=1e-5)
             assert snapshot.words.count_sharing(message) == len(expected)
+
+
+@pytest.mark.parametrize("weighting", ["tfidf", "count", "boolean"])
+def test_a_large_index_finds_the_exact_top_for_short_long_and_repetitive_messages(kb, weighting):
+    chooser, words = random.Random(weighting), [f"{a}{b}x" for a in "bcdfghjklmnpqrstvwz" for b in "abcdefghijklmnopqr"]
+
+    def text(length):
+        return " ".join(chooser.choices(words, [1 / rank for rank in range(1, len(words) + 1)], k=length))
+
+    texts = [text(chooser.choice([1, 3, 8, 8, 8, 120])) for _ in range(2_100)]
+    kb.put([Entry(question, "answer") for question in texts])
+    with kb.store.read() as db:
+        (snapshot,) = Memory(Settings(weighting=weighting)).snapshots(db, [SHARED])
+    phrasings = [Counter(kb.tokeniser.analyse(question).terms) for question in texts]
+    for asked in (*(text(length) for length in (1, 2, 8, 8, 30, 600)), max(texts, key=len), f"{words[-1]} " * 300):
+        message = Counter(kb.tokeniser.analyse(asked).terms)
+        expected = sorted(plain_scan(message, phrasings, weighting, "cosine").values(), reverse=True)[:4]
+        assert list(snapshot.words.top(message, 4).values()) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_phrasing_that_has_lost_its_only_word_matches_nothing(tmp_path):
+    with KnowledgeBase(tmp_path / "faq.db", Settings(ranker="tfidf", custom_words=["☆"])) as kb:
+        kb.add("How do I earn stars?", "By posting", phrasings=["☆"])
+    with KnowledgeBase(tmp_path / "faq.db", Settings(ranker="tfidf")) as kb:
+        assert [(found.phrasing, found.suggested) for found in kb.ask("earn stars").candidates] == [
+            ("How do I earn stars?", True)
+        ]

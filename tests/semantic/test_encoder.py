@@ -80,6 +80,16 @@ def test_only_latin_text_has_the_english_view(views):
     assert views.encode(TEXTS)[:, views.spans[1]].any(axis=1).tolist() == [True, False, False, True]
 
 
+def test_two_indexes_that_grow_from_one_keep_their_own_rows():
+    rows = np.random.default_rng(0).normal(0, 20, (203, 64)).astype(np.int8)
+    common = VectorIndex.of(rows[:100], (slice(0, 64),)).extended(rows[100:200])
+    for base in (common, common.keeping(np.arange(200) > 1)):
+        first, second = base.extended(rows[200:201]), base.extended(rows[201:202])
+        assert np.shares_memory(base.vectors, first.vectors)
+        assert (first.extended(rows[202:]).vectors == np.vstack([base.vectors, rows[[200, 202]]])).all()
+        assert (second.vectors == np.vstack([base.vectors, rows[201]])).all()
+
+
 def test_the_shortlist_of_a_large_index_keeps_the_nearest():
     random = np.random.default_rng(0)
     vectors = random.normal(0, 20, (5000, 384)).astype(np.int8)

@@ -3,21 +3,28 @@
 import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askonce.lexical import weights
+from askonce.lexical.ceilings import Ceilings
 from askonce.lexical.sketch import LIGHT, term_id
+from askonce.lexical.tables import Table
 from askonce.lexical.weights import Floats, Ints
 from askonce.settings import Metric, Weighting
 from askonce.store.postings import Postings
 from askonce.text.tokeniser import function_terms
 
-_COMMON = 16  # A term in more than one phrasing in this many is quicker to add to every row than posting by posting.
-_MANY = 500  # postings; fewer are not worth an array of their own
-_BAND = 64  # The top of the scores is found among the maxima of groups of this many.
+_SUMMED = 500  # With no more rows than this for each one wanted, every posting of the message's terms is scored.
+_MARGIN = 3  # steps; about what rounding up adds to the score of a close phrasing
+
+
+class _Asked(NamedTuple):
+    weights: dict[int, float]  # for each column: what one of its weighted counts adds to the dot product
+    again: list[int]  # columns, once for each repeat, with the weight of the repeats rounded up
+    norm: float
 
 
 class LexicalIndex:
@@ -28,56 +35,45 @@ class LexicalIndex:
         self.size = 0
         self._columns: dict[str, int] = {}
         self._ids: Ints = np.empty(0, np.uint32)  # each column's term, as sketches know it
-        self._starts: Ints = np.zeros(1, np.intp)  # column c has the postings from _starts[c] up to _starts[c + 1]
-        self._rows: Ints = np.empty(0, np.intp)
-        self._counts: Floats = np.empty(0, np.float32)  # already weighted
+        self._postings, self._phrasings = Table.empty(np.intp), Table.empty(np.int32)  # The counts are weighted.
         self._rarities: Floats = np.empty(0, np.float32)
         self._norms: Floats = np.empty(0, np.float32)
-        self._impacts: Floats = np.empty(0, np.float32)  # what a posting adds for a message that has its term once
-        self._spread: dict[int, Floats] = {}
 
     def updated(self, kept: NDArray[np.bool_], added_ids: Ints, added: Postings) -> Self:
         """Keeps the marked rows, in order, and appends a row for each of `added_ids`, which are sorted."""
-        starts, rows, counts = self._starts, self._rows, self._counts
-        if not kept.all():
-            stays = kept[rows]
-            starts = starts - np.flatnonzero(~stays).searchsorted(starts)
-            rows, counts = (np.cumsum(kept) - 1)[rows[stays]], counts[stays]
-
         new = type(self)(self.weighting, self.metric)
         new.size = int(kept.sum()) + len(added_ids)
         fresh = [term for term in added.terms if term not in self._columns]
         new._columns = self._columns | {term: column for column, term in enumerate(fresh, len(self._columns))}
         new._ids = np.concatenate([self._ids, np.fromiter(map(term_id, fresh), np.uint32)])
-        starts = np.pad(starts, (0, len(fresh)), "edge")
 
+        postings, phrasings = self._postings, self._phrasings
+        if not kept.all():
+            postings, phrasings = postings.keeping_places(kept), phrasings.keeping_lines(kept)
         columns = np.array([new._columns[term] for term in added.terms], np.intp).repeat(added.sizes)
-        order = columns.argsort(kind="stable")
-        added_rows = new.size - len(added_ids) + added_ids.searchsorted(added.phrasing_ids[order])
-        places = starts[columns[order] + 1]
-        new._rows = np.insert(rows, places, added_rows)
-        new._counts = np.insert(counts, places, weights.by_count(added.counts[order], self.weighting))
-        new._starts = starts + np.bincount(columns + 1, minlength=len(starts)).cumsum()
-        new._weigh()
+        rows = new.size - len(added_ids) + added_ids.searchsorted(added.phrasing_ids)
+        counts = weights.by_count(added.counts, self.weighting)
+        new._postings = postings = postings.with_cells(len(new._columns), columns, rows, counts)
+        new._phrasings = phrasings.with_cells(new.size, rows, columns, counts)
+
+        new._rarities = weights.by_rarity(postings.sizes, new.size, new._ids & LIGHT, self.weighting)
+        new._norms = np.zeros(new.size, np.float32)
+        np.add.at(new._norms, postings.places, np.square(new._rarities.repeat(postings.sizes) * postings.values))
+        np.sqrt(new._norms, out=new._norms)
         return new
 
     def frequency(self, term: str) -> int:
-        column = self._columns.get(term)
-        return 0 if column is None else int(self._starts[column + 1] - self._starts[column])
+        column, starts = self._columns.get(term), self._postings.starts
+        return 0 if column is None else starts.item(column + 1) - starts.item(column)
 
     def frequencies(self, ids: Ints) -> Ints:
         known, frequencies = self._by_id
         places = known.searchsorted(ids)
         return np.asarray(frequencies.take(places, mode="clip") * (known.take(places, mode="clip") == ids))
 
-    @cached_property
-    def _by_id(self) -> tuple[Ints, Ints]:
-        order = self._ids.argsort()
-        return self._ids[order], np.diff(self._starts)[order]
-
     def rows_with(self, term: str) -> Ints:
-        column = self._columns.get(term)
-        return self._rows[:0] if column is None else self._rows[self._starts[column] : self._starts[column + 1]]
+        column, starts, rows = self._columns.get(term), self._postings.starts, self._postings.places
+        return rows[:0] if column is None else rows[starts[column] : starts[column + 1]]
 
     def count_sharing(self, terms: Iterable[str]) -> int:
         """How many phrasings pass the filter."""
@@ -88,72 +84,63 @@ class LexicalIndex:
 
     @cached_property
     def vocabulary(self) -> list[str]:
-        present = np.diff(self._starts).tolist()
-        return [term for term, size in zip(self._columns, present, strict=True) if size]
+        return [term for term, size in zip(self._columns, self._postings.sizes.tolist(), strict=True) if size]
 
     def top(self, counts: Mapping[str, int], limit: int) -> dict[int, float]:
         """The closest of the rows that share a term with the message, best first, each with its similarity."""
-        sums, norm = self._accumulate(counts)
-        if self.metric == "cosine":
-            rows = _near_the_top(sums, limit)
-            scores = sums.take(rows) / norm
-        else:
-            rows = sums.nonzero()[0]
-            norms = self._norms.take(rows)
-            scores = weights.similarity(sums.take(rows) * norms, norm, norms, self.metric)
-        order = (-scores).argsort(kind="stable")[:limit]
-        return dict(zip(rows.take(order).tolist(), scores.take(order).tolist(), strict=True))
+        asked = self._weigh(counts)
+        if not asked.weights:
+            return {}
+        if self.size > _SUMMED * limit and self.metric == "cosine":
+            return self._top_of_many(asked, limit)
+        dots = self._postings.sum_of(np.array([*asked.weights]), np.array([*asked.weights.values()]))
+        rows = dots.nonzero()[0]
+        return _best(rows, weights.similarity(dots.take(rows), asked.norm, self._norms.take(rows), self.metric), limit)
 
-    def _accumulate(self, counts: Mapping[str, int]) -> tuple[Floats, float]:
-        """For each row, its dot product with the message over its own norm; and the message's norm."""
-        sums, squares = np.zeros(self._padded_size, np.float32), 0.0
-        common = max(self.size // _COMMON, _MANY)
+    def _weigh(self, counts: Mapping[str, int]) -> _Asked:
+        found, again, squares = {}, [], 0.0
         for term, count in counts.items():
             repeats = 1.0 if count == 1 else weights.of_count(count, self.weighting)
             column = self._columns.get(term)
             if column is None:
-                squares += (repeats * weights.unseen_rarity(self.size, self.weighting, term in function_terms())) ** 2
-                continue
-            squares += (repeats * self._rarities.item(column)) ** 2
-            start, end = self._starts.item(column), self._starts.item(column + 1)
-            impacts = self._for_every_row(column) if end - start > common else self._impacts[start:end]
-            if count > 1:
-                impacts = impacts * repeats
-            if end - start > common:
-                sums += impacts
+                rarity = weights.unseen_rarity(self.size, self.weighting, term in function_terms())
             else:
-                np.add.at(sums, self._rows[start:end], impacts)
-        return sums, math.sqrt(squares)
+                rarity = self._rarities.item(column)
+                found[column] = repeats * rarity * rarity
+                if count > 1:
+                    again += [column] * (math.ceil(repeats) - 1)
+            squares += (repeats * rarity) ** 2
+        return _Asked(found, again, math.sqrt(squares))
 
-    def _for_every_row(self, column: int) -> Floats:
-        if column not in self._spread:
-            span = slice(self._starts[column], self._starts[column + 1])
-            impacts = np.zeros(self._padded_size, np.float32)
-            impacts[self._rows[span]] = self._impacts[span]
-            self._spread[column] = impacts
-        return self._spread[column]
+    def _top_of_many(self, asked: _Asked, limit: int) -> dict[int, float]:
+        """Scores the rows with the highest ceilings, and more of them if one that was left out might be closer."""
+        vector = np.zeros(len(self._ids), np.float32)
+        vector.put([*asked.weights], [*asked.weights.values()])
+        most = asked.norm + sum(map(self._rarities.item, asked.again))  # that a row can score, with repeats rounded up
+        sums = self._ceilings.sums([*asked.weights, *asked.again], most)
+        least = max(sums.reached_by(limit) - _MARGIN, 1)
+        while True:
+            rows = sums.rows_from(least)
+            best = _best(rows, self._phrasings.products(rows, vector) / (self._norms.take(rows) * asked.norm), limit)
+            beaten_from = int(min(best.values()) * asked.norm / self._ceilings.step) + 1 if len(best) == limit else 1
+            if least <= beaten_from:
+                return best
+            least = beaten_from
 
-    @property
-    def _padded_size(self) -> int:
-        return self.size + -self.size % _BAND
+    @cached_property
+    def _ceilings(self) -> Ceilings:
+        postings = self._postings
+        scores = np.square(self._rarities).repeat(postings.sizes)
+        scores *= postings.values
+        scores /= self._norms.take(postings.places)
+        return Ceilings(postings, self.size, scores, weights.unseen_rarity(self.size, self.weighting))
 
-    def _weigh(self) -> None:
-        frequencies = np.diff(self._starts)
-        self._rarities = weights.by_rarity(frequencies, self.size, self._ids & LIGHT, self.weighting)
-        self._impacts = np.square(self._rarities).repeat(frequencies)
-        self._impacts *= self._counts
-        self._norms = np.zeros(self.size, np.float32)
-        np.add.at(self._norms, self._rows, self._impacts * self._counts)
-        np.sqrt(self._norms, out=self._norms)
-        self._impacts /= self._norms.take(self._rows)
+    @cached_property
+    def _by_id(self) -> tuple[Ints, Ints]:
+        order = self._ids.argsort()
+        return self._ids[order], self._postings.sizes[order]
 
 
-def _near_the_top(sums: Floats, limit: int) -> Ints:
-    """Rows with a positive sum, among which are the `limit` highest. Those lie in the groups of the highest maxima."""
-    groups = len(sums) // _BAND
-    if groups <= limit:
-        return sums.nonzero()[0]
-    maxima = sums.reshape(_BAND, groups).max(axis=0)
-    best = maxima.argpartition(-limit)[-limit:]
-    rows: Ints = (np.arange(0, len(sums), groups)[:, None] + best).ravel()
-    return rows.compress(sums.take(rows) >= max(maxima.item(best[0]), 1e-30))
+def _best(rows: Ints, scores: Floats, limit: int) -> dict[int, float]:
+    order = (-scores).argsort(kind="stable")[:limit]
+    return dict(zip(rows.take(order).tolist(), scores.take(order).tolist(), strict=True))

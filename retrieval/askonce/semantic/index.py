@@ -1,6 +1,6 @@
 """One collection's vectors in memory, and the search for the nearest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from askonce.semantic.views import Packed
 
 _SCANNED = 1024  # Up to this many rows are compared in full.
 _SHORTLIST = 384  # Past that, this many are first picked by the signs of their dimensions alone.
+_SPARE = 64  # An index that grows leaves room for one more row in this many.
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,8 @@ class VectorIndex:
     signs: NDArray[np.uint64]  # of the main view; a column for each row, so that each word of bits is contiguous
     sums: Ints  # over all rows
     counts: Ints  # how many rows have each view
+    # `vectors` is the start of this array, if there is one. Only the first index to be extended may write after it.
+    _room: list[Packed] = field(default_factory=list)
 
     @classmethod
     def of(cls, vectors: Packed, spans: tuple[slice, ...]) -> Self:
@@ -35,9 +38,16 @@ class VectorIndex:
         added = self.of(vectors, self.spans)
         if not len(self):
             return added
+        size = len(self) + len(vectors)
+        room = self._room.pop() if self._room else self.vectors
+        if len(room) < size:  # Copying 100,000 rows takes longer than all the rest of adding an entry.
+            room = np.empty((size + size // _SPARE, vectors.shape[1]), np.int8)
+            room[: len(self)] = self.vectors
+        room[len(self) : size] = vectors
         return replace(
             self,
-            vectors=np.concatenate([self.vectors, vectors]),
+            vectors=room[:size],
+            _room=[room],
             signs=np.concatenate([self.signs, added.signs], axis=1),
             sums=self.sums + added.sums,
             counts=self.counts + added.counts,
@@ -47,9 +57,13 @@ class VectorIndex:
         if kept.all():
             return self
         gone = self.of(self.vectors[~kept], self.spans)
+        size = int(kept.sum())
+        room = np.empty_like(self.vectors)
+        self.vectors.take(kept.nonzero()[0], axis=0, out=room[:size], mode="clip")  # Any other mode copies twice.
         return replace(
             self,
-            vectors=self.vectors[kept],
+            vectors=room[:size],
+            _room=[room],
             signs=self.signs.compress(kept, axis=1),
             sums=self.sums - gone.sums,
             counts=self.counts - gone.counts,
