@@ -59,7 +59,7 @@ def reference(model, texts):
 @pytest.mark.parametrize("model", [Settings().model, Settings().english_model])
 def test_a_converted_model_agrees_with_its_checkpoint(model):
     cosines = np.vecdot(load_encoder(model).encode(TEXTS), np.array(list(reference(model, TEXTS))))
-    assert cosines.min() > 0.995
+    assert cosines.min() > 0.998
 
 
 def test_no_pair_of_weights_can_overflow_a_processor_without_vnni(views):

@@ -81,7 +81,7 @@ class _Graph:
         table += self._weight("embeddings.token_type_embeddings.weight")[0]
         zero = self._constant(np.array([0]))
         positions = self._node("Slice", self._constant(table), zero, self._node("Shape", "pieces", start=1, end=2))
-        states = self._add_and_normalise("pieces", positions, "embeddings.LayerNorm")
+        states = self._normalised(self._node("Add", "pieces", positions), *self._pair("embeddings.LayerNorm"))
         layers = self._config["num_hidden_layers"]
         for layer in range(layers):
             outputs = states
@@ -103,21 +103,27 @@ class _Graph:
 
     def _layer(self, states: str, context: str, name: str) -> str:
         sources = {"query": states, "key": context, "value": context}
-        inputs = [self._linear(source, f"{name}.attention.self.{part}") for part, source in sources.items()]
+        inputs = [
+            self._linear(source, *self._pair(f"{name}.attention.self.{part}")) for part, source in sources.items()
+        ]
         heads = self._config["num_attention_heads"]
         attended = self._node("MultiHeadAttention", *inputs, domain=_MICROSOFT, num_heads=heads)
-        attended = self._linear(attended, f"{name}.attention.output.dense")
-        states = self._add_and_normalise(attended, states, f"{name}.attention.output.LayerNorm")
-        inner = self._node("Gelu", self._linear(states, f"{name}.intermediate.dense"), domain=_MICROSOFT)
-        return self._add_and_normalise(self._linear(inner, f"{name}.output.dense"), states, f"{name}.output.LayerNorm")
+        summed = self._node("Add", self._linear(attended, *self._pair(f"{name}.attention.output.dense")), states)
+        scale, shift = self._pair(f"{name}.attention.output.LayerNorm")
+        weight, bias = self._pair(f"{name}.intermediate.dense")
+        # This scale makes the largest activations of all, so it goes into the weights that follow it.
+        plain = self._normalised(summed, np.ones_like(scale), np.zeros_like(shift))
+        inner = self._node("Gelu", self._linear(plain, weight * scale, bias + weight @ shift), domain=_MICROSOFT)
+        output = self._linear(inner, *self._pair(f"{name}.output.dense"))
+        summed = self._node("Add", output, self._normalised(summed, scale, shift))
+        return self._normalised(summed, *self._pair(f"{name}.output.LayerNorm"))
 
-    def _linear(self, states: str, name: str) -> str:
+    def _linear(self, states: str, weight: Vectors, bias: Vectors) -> str:
         """In bytes, with one scale for all of a text's activations.
 
         A few dimensions are tens of times the size of the rest, and would take most of a byte's range. So the
         activations and the weights are both rotated, which spreads those out and leaves the product as it was.
         """
-        weight = self._weight(f"{name}.weight")
         inputs = weight.shape[1]
         rotation = hadamard(math.gcd(inputs, _ROTATED))
         if states not in self._rotated:
@@ -125,13 +131,15 @@ class _Graph:
             blocks = self._node("MatMul", blocks, self._constant(rotation))
             self._rotated[states] = self._node("Reshape", blocks, self._constant(np.array([1, -1, inputs])))
         values, scales = quantise_weights((weight.reshape(-1, len(rotation)) @ rotation).reshape(weight.shape))
-        operands = (self._constant(values.T), self._constant(scales), "", self._constant(self._weight(f"{name}.bias")))
+        operands = (self._constant(values.T), self._constant(scales), "", self._constant(bias))
         return self._node("DynamicQuantizeMatMul", self._rotated[states], *operands, domain=_MICROSOFT)
 
-    def _add_and_normalise(self, states: str, other: str, name: str) -> str:
-        scale, bias = (self._constant(self._weight(f"{name}.{part}")) for part in ("weight", "bias"))
+    def _normalised(self, states: str, scale: Vectors, shift: Vectors) -> str:
         epsilon = self._config["layer_norm_eps"]
-        return self._node("LayerNormalization", self._node("Add", states, other), scale, bias, epsilon=epsilon)
+        return self._node("LayerNormalization", states, self._constant(scale), self._constant(shift), epsilon=epsilon)
+
+    def _pair(self, name: str) -> tuple[Vectors, Vectors]:
+        return self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
 
     def _weight(self, name: str) -> NDArray[np.float32]:
         return np.array(self._weights.get_tensor(name), np.float32)
