@@ -173,7 +173,9 @@ class KnowledgeBase:
             collection_rows.move(db, old, new)
 
     def prepare(self) -> None:
-        """Loads the model and computes the missing vectors now, which the first question would otherwise wait for."""
+        """Indexes, loads the model and computes missing vectors, which the first question would otherwise wait for."""
+        with self._reading():
+            pass
         if self.settings.ranker == "hybrid":
             self.model.prepare()
 

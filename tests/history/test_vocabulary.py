@@ -24,6 +24,7 @@ TWINS = {
     "my {} overheats beside the cpu socket": ["motherboard", "motherboard", "mobo"],
     "the {} panics during early boot": ["kernel"] * 12 + ["kernal"],
     "we {} nightly backups from cron": ["enable", "enable", "disable"],
+    "latest {} renders fonts blurry after zooming": ["firefox", "firefox", "safari"],
     "今天 {} 节点 速度 稳定": ["代理", "代理", "梯子"],
 }
 
@@ -79,11 +80,11 @@ def test_the_same_seed_gives_the_same_under_a_new_version(taught):
     assert (stored(kb)[1].get("tax") == before.get("tax")).all()
 
 
-def test_jargon_and_misspellings_are_proposed_and_opposites_are_not(taught):
+def test_jargon_and_misspellings_are_proposed_and_opposites_and_look_alikes_are_not(taught):
     kb, _, _ = taught
     proposed = {(group.question, group.proposal) for group in Inbox(kb).groups("g", kinds=["synonym"], limit=99)}
     assert {("mobo", "motherboard"), ("kernal", "kernel"), ("梯子", "代理")} <= proposed
-    assert not {"enable", "disable"} & {word for pair in proposed for word in pair}
+    assert not {"enable", "disable", "firefox", "safari"} & {word for pair in proposed for word in pair}
     assert kb.lessons.pairs("synonym", collection="g") == []
 
 

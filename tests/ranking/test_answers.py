@@ -1,6 +1,8 @@
 import pytest
 
-from askonce import AskonceError, Entry
+from askonce import AskonceError, Entry, KnowledgeBase, Settings
+from askonce.text.tokeniser import Tokeniser
+from toy import ToyEncoder
 
 
 def sent(result):
@@ -192,3 +194,45 @@ def test_a_groups_synonym_is_read_as_the_faqs_word(either_kb):
     result = either_kb.ask("梯子怎么续费", collections=["-1", "shared"])
     assert (result.decision, result.repairs) == ("answer", {"梯子": "vpn"})
     assert either_kb.ask("梯子怎么续费").repairs == {}
+
+
+def test_overheard_talk_far_from_every_entry_is_not_ranked(demo):
+    for talk in ("did anyone watch the football last night?", "你明天去济南看奶奶吗"):
+        assert len(demo.ask(talk).candidates) == 5
+        result = demo.ask(talk, overheard=True)
+        assert (result.decision, result.candidates) == ("silent", ())
+
+
+@pytest.mark.parametrize("strictness", ["careful", "balanced", "eager"])
+def test_an_overheard_question_gets_the_same_result_with_or_without_the_faqs_words(hybrid_kb, strictness):
+    hybrid_kb.add("How do I reset my password?", "Open Settings, then Security.")
+    hybrid_kb.add("Where do I get an invoice?", "Open Billing.")
+    for message, shares_words in (("how can i reset the password", True), ("怎么重置密码", False)):
+        assert hybrid_kb.has_words_of(message) == shares_words
+        result = hybrid_kb.ask(message, strictness=strictness, overheard=True)
+        assert result == hybrid_kb.ask(message, strictness=strictness)
+        assert result.candidates[0].entry.id == 1
+
+
+def test_stored_phrasings_are_ranked_without_being_tokenised_again(tmp_path, monkeypatch):
+    with KnowledgeBase(tmp_path / "faq.db", Settings(ranker="tfidf")) as kb:
+        things = ("parcel", "order", "refund", "invoice", "card", "payment", "ticket", "gift")
+        kb.put(Entry(f"Where is the {thing}?", thing, (f"Track my {thing} today",)) for thing in things)
+    read, analyse = [], Tokeniser.analyse
+    monkeypatch.setattr(Tokeniser, "analyse", lambda self, text: read.append(text) or analyse(self, text))
+    with KnowledgeBase(tmp_path / "faq.db", Settings(ranker="tfidf")) as kb:
+        assert kb.ask("where is my parcel").stages["ranked"] == 16
+    assert set(read).difference(things) == {"where is my parcel", "Where is the parcel?"}
+
+
+def test_warming_up_reads_each_language_that_the_faq_has_and_no_other(tmp_path):
+    encoder = ToyEncoder()
+    with KnowledgeBase(tmp_path / "faq.db", encoder=encoder) as kb:
+        kb.warm_up()
+        kb.add("Where is my invoice?", "By mail", collection="-1")
+        kb.warm_up()
+        assert "where is my invoice? where is my invoice?" in encoder.seen
+        assert "".join(encoder.seen).isascii()
+        kb.add("发票在哪里", "邮件里", collection="-2")
+        kb.warm_up()
+        assert "发票在哪里 发票在哪里" in encoder.seen

@@ -18,8 +18,8 @@ from askonce_bot.records.traffic import Traffic
 from soundness import assert_sound, dump, rows
 from toy import ToyEncoder
 
-# Written by version 0.1.0. Never write it again: a new format gets a file of its own beside it.
-FIRST_FORMAT = Path(__file__).with_name("format_1.sqlite")
+# Written by versions 0.1.0 and 0.2.0. Never write one again: a new format gets a file of its own beside them.
+FORMATS = ["format_1.sqlite", "format_2.sqlite"]
 
 
 def execute(path, script):
@@ -74,17 +74,23 @@ def test_migrations_apply_together_or_not_at_all(kb, monkeypatch):
     assert rows(kb.store.path, "SELECT * FROM later") == []
 
 
-@pytest.fixture
-def old(tmp_path):
+@pytest.fixture(params=FORMATS)
+def old(tmp_path, request):
     path = tmp_path / "old.db"
-    path.write_bytes(FIRST_FORMAT.read_bytes())
+    path.write_bytes(Path(__file__).with_name(request.param).read_bytes())
     tables = [name for (name,) in rows(path, "SELECT name FROM sqlite_master WHERE type = 'table'")]
     assert [table for table in tables if not rows(path, f"SELECT * FROM {table}")] == []
     with KnowledgeBase(path, Settings(), encoder=ToyEncoder("later")) as kb:
         yield kb
 
 
-def test_the_first_format_keeps_its_entries_and_their_history(old):
+def test_what_a_release_stored_is_either_right_today_or_indexed_again(old):
+    """It fails when terms or sketches have changed, and the tokeniser's VERSION has not."""
+    old.prepare()
+    assert_sound(old.store.path, old.tokeniser, [old.model.views()])
+
+
+def test_each_format_keeps_its_entries_and_their_history(old):
     markup = Markup((Span("bold", 0, 4),), Media("photo", "file1"), (Button("Help", "https://example.org"),))
     refund = Entry("How do I get a refund?", "Open Orders, then Refund.", ("怎么退款",), markup, {"team": "billing"}, 1)
     assert old.entries() == [refund]
@@ -97,7 +103,7 @@ def test_the_first_format_keeps_its_entries_and_their_history(old):
     assert_sound(old.store.path, old.tokeniser, [old.model.views()])
 
 
-def test_the_first_format_keeps_what_was_taught_and_asked(old):
+def test_each_format_keeps_what_was_taught_and_asked(old):
     assert old.lessons.pairs("synonym", collection="-100") == [("receipt", "invoice")]
     assert old.lessons.blocks(collection="-100") == [(1, "refund the deposit")]
     groups = Inbox(old).groups("-100")

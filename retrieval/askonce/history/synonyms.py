@@ -14,6 +14,7 @@ from askonce.history.word2vec import Trained, train
 from askonce.inbox import Proposal
 from askonce.opposites import Guard
 from askonce.progress import Progress
+from askonce.ranking.look_alikes import are_alternatives
 from askonce.semantic.encoder import Vectors, unit
 from askonce.text.requests import is_small_talk
 from askonce.text.tokeniser import function_terms, is_han
@@ -65,7 +66,9 @@ def find_synonyms(
     chosen: dict[int, int] = {}
     for _, a, b in sorted(scored, reverse=True):
         chained = a in chosen or b in chosen or a in chosen.values()
-        if len(chosen) < MAX_SYNONYMS and not chained and not guard.opposed(words[a], words[b]):
+        if len(chosen) == MAX_SYNONYMS or chained:
+            continue
+        if not are_alternatives(words[a], words[b]) and not guard.opposed(words[a], words[b]):
             chosen[a] = b
     return [Proposal((words[a],), words[b]) for a, b in chosen.items()]
 

@@ -39,6 +39,12 @@ def clash(message: Wording, wordings: Sequence[Wording], answer: Wording | None 
     return _other_member(message, wordings, answer) or _other_name(message, wordings, answer)
 
 
+def are_alternatives(first: str, second: str) -> bool:
+    """Whether two words name different members of one family, and never the same one."""
+    ours, theirs = (set(_members().get(stem(word), ())) for word in (first, second))
+    return ours.isdisjoint(theirs) and any(one[0] == other[0] for one in ours for other in theirs)
+
+
 def _other_member(message: Wording, wordings: Sequence[Wording], answer: Wording | None) -> Conflict | None:
     asked = _specifics(message)
     if not asked:
