@@ -72,10 +72,6 @@ async def serve(kb: KnowledgeBase, config: Config, token: str) -> None:
     async with connected(token, config.telegram) as application:
         hub = Attachment(Hub(kb, config, application.bot), application).hub
         await hub.load()
-        for _ in range(_MODEL_WAIT * 20):
-            if config.ranker == "hybrid" and kb.model.status.state == "idle":
-                await asyncio.sleep(0.05)
-        await logged(lambda: hub.threads.slow(kb.warm_up))  # Under traffic it would take several times as long.
         await application.start()
         receiver = asyncio.create_task(_receive(application, hub))
         for stop in (signal.SIGTERM, signal.SIGINT):
@@ -93,7 +89,16 @@ def _cause(error: Exception, token: str) -> str:
     return TokenFilter(token).hide(str(error))[:200]
 
 
+async def _warm_up(hub: Hub) -> None:
+    """Under traffic it would take several times as long."""
+    for _ in range(_MODEL_WAIT * 20):
+        if hub.config.ranker == "hybrid" and hub.kb.model.status.state == "idle":
+            await asyncio.sleep(0.05)
+    await logged(lambda: hub.threads.slow(hub.kb.warm_up))
+
+
 async def _receive(application: AnyApplication, hub: Hub) -> None:
+    await _warm_up(hub)
     settings = hub.config.telegram
     try:
         async with _webhook(application, settings) if settings.webhook_url else _polling(application) as receive:

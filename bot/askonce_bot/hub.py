@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 import secrets
 import time
 from collections.abc import Callable
@@ -26,6 +27,8 @@ from askonce_bot.runtime.threads import Threads
 from askonce_bot.sending.letter import Content, Letter
 from askonce_bot.sending.outbox import Outbox
 from askonce_bot.sending.rich import valid
+
+logger = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 
@@ -126,6 +129,10 @@ class Hub:
             known = [link.language for link in await self.threads.read(self.links.of, owner)]
             chosen = language if language != AUTO else next(iter(known), ENGLISH)
             self.outbox.send(Letter(owner, compose(catalogue(chosen))))
+
+    def warn_of_overload(self) -> None:
+        if self.memory.complaints.allow("overload"):
+            logger.warning("The server cannot keep up. Some overheard messages are being passed over.")
 
     def link(self, payload: str) -> str:
         """Opens the private chat with the bot."""

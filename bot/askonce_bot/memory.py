@@ -38,7 +38,7 @@ class Memory:
         self.places: Expiring[str, Place] = Expiring(20_000, _HOUR)
         self.seen: Expiring[int, bool] = Expiring(HANDLED_KEPT, 24 * _HOUR)  # Telegram keeps an update for a day.
         self.handled: Expiring[int, bool] = Expiring(HANDLED_KEPT, 24 * _HOUR)
-        self.asked: Expiring[int, Asked] = Expiring(2_500, _HOUR)  # until they are surely on disk
+        self.asked: Expiring[int, Asked] = Expiring(2_500, _HOUR)
         self.votes: Expiring[tuple[int, int], bool] = Expiring(10_000, _HOUR)
         self.cooldowns: Expiring[tuple[int, int, int], Cooldown] = Expiring(20_000, config.cooldown)
         self.originals: Expiring[tuple[int, int], str] = Expiring(10_000, 24 * _HOUR)  # what a reply replied to

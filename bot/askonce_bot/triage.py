@@ -93,6 +93,7 @@ class Triage:
         if incoming.is_for_someone_else(message) or not is_request(text):
             return None
         if hub.lanes.length(message.chat_id) > _BUSY_LANE:
+            hub.warn_of_overload()
             return None
         return partial(dispatch.question, hub, message, user, text, False)
 

@@ -74,7 +74,7 @@ class KnowledgeBase:
     def has_words_of(self, text: str, *, collections: Sequence[str] = (SHARED,)) -> bool:
         """Whether some phrasing is near the text by words alone, as is so of most that get an answer. It is quick."""
         with self._reading() as db:
-            return self._search.has_words_of(db, text, collections)
+            return self._search.has_words_of(db, text, _texts(collections))
 
     def add(
         self,

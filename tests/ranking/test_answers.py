@@ -203,12 +203,18 @@ def test_overheard_talk_far_from_every_entry_is_not_ranked(demo):
         assert (result.decision, result.candidates) == ("silent", ())
 
 
+def test_an_overheard_question_is_answered_behind_a_story_that_is_far_from_every_entry(demo):
+    story = "My brother spilled coffee over the kitchen table while we were cooking dinner for the neighbours."
+    assert demo.ask(story, overheard=True).candidates == ()
+    assert demo.ask(f"{story} How do I get a refund?", overheard=True).decision == "answer"
+
+
 @pytest.mark.parametrize("strictness", ["careful", "balanced", "eager"])
 def test_an_overheard_question_gets_the_same_result_with_or_without_the_faqs_words(hybrid_kb, strictness):
     hybrid_kb.add("How do I reset my password?", "Open Settings, then Security.")
     hybrid_kb.add("Where do I get an invoice?", "Open Billing.")
     for message, shares_words in (("how can i reset the password", True), ("怎么重置密码", False)):
-        assert hybrid_kb.has_words_of(message) == shares_words
+        assert hybrid_kb.has_words_of(message, collections="shared") == shares_words
         result = hybrid_kb.ask(message, strictness=strictness, overheard=True)
         assert result == hybrid_kb.ask(message, strictness=strictness)
         assert result.candidates[0].entry.id == 1

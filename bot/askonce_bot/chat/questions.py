@@ -1,6 +1,5 @@
 """A member asks: the bot answers, suggests, says that it cannot, or keeps quiet."""
 
-import logging
 import re
 import time
 from dataclasses import dataclass, replace
@@ -21,8 +20,6 @@ from askonce_bot.sending.letter import Content
 from askonce_bot.sending.rich import Rich
 from askonce_bot.turn import Turn
 
-logger = logging.getLogger(__name__)
-
 _SUGGESTIONS = 3
 _SHORT_QUEUE, _LONGEST_QUEUE = 4, 2_000  # messages; the rest of a chat waits for one only in a short queue
 _GREETING = r"(hi|hello|hey|good (morning|afternoon|evening))\b|[你您]好|在[吗嗎么]|有人|哈[喽囉]|嗨"
@@ -41,9 +38,10 @@ async def respond(turn: Turn, question: Question) -> None:
     if turn.listen == "off" or (turn.listen == "mentions" and not question.addressed):
         return
     turn.t = incoming.language_for(place, turn.user, question.text, question=True)
-    result = await _ask(hub, place, question)
     token = message_key(hub, message)
-    if result is None or (not question.addressed and hub.memory.handled.get(token)):  # An edit of it was quicker.
+    handled = hub.memory.handled.get(token)
+    result = await _ask(hub, place, question)
+    if result is None or hub.memory.handled.get(token) != handled:  # The message and an edit of it may race.
         return
 
     question = replace(question, text=question.text[:MAX_QUESTION])  # The inbox takes no more.
@@ -66,10 +64,9 @@ async def _ask(hub: Hub, place: Place, question: Question) -> Result | None:
     if not overheard or await pool(hub.kb.has_words_of, text, collections=searched):
         return await pool(ask)
     if pool.waiting >= _LONGEST_QUEUE:
-        if hub.memory.complaints.allow("overload"):
-            logger.warning("The server cannot keep up. Some overheard messages are being passed over.")
+        hub.warn_of_overload()
         return None
-    if pool.waiting >= _SHORT_QUEUE:
+    if pool.waiting + hub.lanes.waiting >= _SHORT_QUEUE:
         hub.lanes.step_aside()
     return await pool.when_idle(ask)
 

@@ -1,4 +1,4 @@
-"""`askonce doctor`: checks the set-up, and changes nothing."""
+"""`askonce doctor`: checks the set-up, and repairs nothing."""
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal

@@ -25,6 +25,7 @@ class Lanes:
         self._runners: dict[int, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._holding: dict[object, asyncio.Future[None]] = {}  # by the task of each lane's current job
+        self._unfinished: dict[asyncio.Task[None], int] = {}  # each job that has begun, with its lane
         self.waiting = 0  # jobs, over all lanes
 
     def submit(self, lane: int, job: Job) -> None:
@@ -56,6 +57,8 @@ class Lanes:
     async def finish_lane(self, lane: int) -> None:
         if runner := self._runners.get(lane):
             await asyncio.wait([runner], timeout=self._patience)
+        if aside := [task for task, its_lane in self._unfinished.items() if its_lane == lane]:
+            await asyncio.wait(aside, timeout=self._patience)
 
     async def finish(self) -> None:
         while self._tasks:
@@ -71,6 +74,8 @@ class Lanes:
             while queue:
                 self.waiting -= 1
                 task = self.spawn(queue.popleft())
+                self._unfinished[task] = lane
+                task.add_done_callback(self._unfinished.pop)
                 released = self._holding[task] = asyncio.get_running_loop().create_future()
                 try:
                     await asyncio.wait([task, released], timeout=self._patience, return_when=asyncio.FIRST_COMPLETED)

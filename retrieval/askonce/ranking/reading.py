@@ -37,7 +37,7 @@ def question_in(message: Analysis) -> str | None:
     if len(message.tokens) < _STORY:
         return None
     sentences = [sentence for sentence in _SENTENCE_END.split(message.text) if sentence.strip()]
-    asking = [sentence for sentence in sentences if is_request(sentence)]
+    asking = [sentence for sentence in sentences if len(sentences) > 1 and is_request(sentence)]
     return "".join(asking) if 0 < len(asking) < len(sentences) else None
 
 

@@ -79,6 +79,7 @@ class Search:
         return Memory(self._settings) if self._store.writing else self._memory
 
     def _find(self, db: Connection, message: Wording, collections: list[str], ranker: Ranker, needed: float) -> Result:
+        """`needed` is the least confidence that is of any use to the caller."""
         if not message.counts:
             return Result("silent", ranker=ranker)
         lessons = taught(db, collections)
@@ -107,22 +108,23 @@ class Search:
             scope.db, message.analysis, scope.snapshots, self._tokeniser, self._guard, self._reader
         )
         message = self._reworded(message, text)
-        if needed and scope.views and is_far(message, scope.snapshots, scope.views, needed):
+        question = reading.question_in(message.analysis)
+        readings = [message, self._reworded(message, question)] if question else [message]
+        if needed and scope.views and all(is_far(each, scope.snapshots, scope.views, needed) for each in readings):
             return Result("silent", (), "hybrid", tuple(message.counts))
 
         result = self._rank(message, scope)
-        if _WORTH_A_CLOSER_LOOK <= result.confidence < ANSWER_FROM["careful"] and not result.candidates[0].conflict:
-            result = self._look_closer(message, result, scope)
+        in_doubt = _WORTH_A_CLOSER_LOOK <= result.confidence < ANSWER_FROM["careful"]
+        if question and in_doubt and not result.candidates[0].conflict:
+            result = self._look_closer(readings[1], result, scope)
         candidates = tuple(found for found in result.candidates if not self._is_blocked(typed, found, scope.taught))
         return replace(result, candidates=candidates, repairs=synonyms | repairs)
 
-    def _look_closer(self, message: Wording, whole: Result, scope: _Scope) -> Result:
+    def _look_closer(self, question: Wording, whole: Result, scope: _Scope) -> Result:
         """A story around a question dilutes it. The question alone may confirm what the whole message points to."""
-        if question := reading.question_in(message.analysis):
-            alone = self._rank(self._reworded(message, question), scope)
-            if alone.confidence > whole.confidence and alone.candidates[0].entry.id == whole.candidates[0].entry.id:
-                return alone
-        return whole
+        alone = self._rank(question, scope)
+        confirms = alone.confidence > whole.confidence and alone.candidates[0].entry.id == whole.candidates[0].entry.id
+        return alone if confirms else whole
 
     def _rank(self, message: Wording, scope: _Scope) -> Result:
         with scope.views.encoding([message.analysis.text]) if scope.views else nullcontext([None]) as (vector,):

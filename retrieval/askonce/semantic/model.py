@@ -159,14 +159,14 @@ class Model:
             self._filling = False  # Ranking needs every phrasing's vector, and can fetch the few answers that it reads.
 
     def _compute(self, texts: dict[int, str], views: Views) -> Iterator[tuple[dict[int, str], Packed]]:
-        ordered = sorted(texts, key=lambda id_: len(texts[id_]))  # Like lengths batch well.
-        for start in range(0, len(ordered), _BATCH):
+        ids = list(texts)
+        for start in range(0, len(ids), _BATCH):
             if self._closed.is_set():
                 return
-            batch = {id_: texts[id_] for id_ in ordered[start : start + _BATCH]}
+            batch = {id_: texts[id_] for id_ in ids[start : start + _BATCH]}
             yield batch, views.encode([normalise(text) for text in batch.values()])
-            if len(ordered) > _INLINE:
-                self._progress("Computing vectors", start + len(batch), len(ordered))
+            if len(ids) > _INLINE:
+                self._progress("Computing vectors", start + len(batch), len(ids))
 
 
 def load_views(settings: Settings, progress: Progress = no_progress) -> Views:

@@ -4,28 +4,35 @@ import asyncio
 import threading
 from contextlib import asynccontextmanager
 
+import pytest
+
 from askonce_bot.chat import questions
 from askonce_bot.runtime.threads import Pool
 from fake_telegram.scene import until
 
 REFUND = "How do I get a refund?"
+TALK = "Anyone watching football tonight?"
 
 
 @asynccontextmanager
-async def held_up(monkeypatch):
-    """The ranking threads have a queue, and no idle moment until the block ends."""
-    go_on, when_idle = asyncio.Event(), Pool.when_idle
+async def held_up(s, monkeypatch, text, chat=None):
+    """Bob posts this at the head of a burst of talk, and ranking it lasts until the block ends."""
+    begun, go_on, ask = threading.Event(), threading.Event(), s.kb.ask
 
-    async def later(pool, *arguments):
-        waiting.append(arguments)
-        await go_on.wait()
-        return await when_idle(pool, *arguments)
+    def slowly(asked, **options):
+        if asked == text:
+            begun.set()
+            assert go_on.wait(60)
+        return ask(asked, **options)
 
-    waiting = []
-    monkeypatch.setattr(Pool, "when_idle", later)
-    monkeypatch.setattr(Pool, "waiting", property(lambda pool: len(waiting) + questions._SHORT_QUEUE))
+    monkeypatch.setattr(s.kb, "ask", slowly)
+    monkeypatch.setattr(s.hub.lanes, "_patience", 60)
+    message = s.tg.post(s.bob, chat or s.group, text)
+    for _ in range(questions._SHORT_QUEUE):
+        s.tg.post(s.mei, chat or s.group, TALK)
     try:
-        yield waiting
+        await until(begun.is_set)
+        yield message
     finally:
         go_on.set()
 
@@ -46,19 +53,17 @@ async def test_an_ordinary_call_overtakes_those_that_wait_for_an_idle_moment():
 
 async def test_a_question_overtakes_the_chatter_before_it_which_still_reaches_the_inbox(s, monkeypatch):
     s.add(REFUND, "Write to billing.")
-    monkeypatch.setattr(s.hub.lanes, "_patience", None)
-    async with held_up(monkeypatch):
-        s.tg.post(s.mei, s.group, "Anyone watching football tonight?")
+    async with held_up(s, monkeypatch, "Which team won?"):
         s.tg.post(s.bob, s.group, REFUND)
         await until(lambda: s.tg.sent, 20)
     assert "billing" in (await s.settle()).text
-    assert await s.waiting() == ["Anyone watching football tonight?"]
+    assert sorted(await s.waiting()) == [TALK, "Which team won?"]
 
 
 async def test_a_full_queue_passes_over_chatter_alone_and_says_so_once(s, monkeypatch, caplog):
     s.add(REFUND, "Write to billing.")
     monkeypatch.setattr(questions, "_LONGEST_QUEUE", 0)
-    for text in ("Anyone watching football tonight?", "Which team won?"):
+    for text in (TALK, "Which team won?"):
         assert await s.say(s.mei, text) == []
     assert "billing" in (await s.say(s.bob, REFUND)).text
     assert "The admins will see" in (await s.say(s.bob, "@faq_bot parcels")).text
@@ -66,12 +71,25 @@ async def test_a_full_queue_passes_over_chatter_alone_and_says_so_once(s, monkey
     assert caplog.text.count("cannot keep up") == 1
 
 
-async def test_a_message_that_is_overtaken_by_its_own_edit_is_dealt_with_once(s, monkeypatch):
+@pytest.mark.parametrize("edited", [REFUND, f"@faq_bot {REFUND}"])
+async def test_a_message_that_is_overtaken_by_its_own_edit_is_dealt_with_once(s, monkeypatch, edited):
     s.add(REFUND, "Write to billing.")
-    async with held_up(monkeypatch) as waiting:
-        message = s.tg.post(s.bob, s.group, "Money back, anyone?")
-        await until(lambda: waiting)
-        s.tg.edit(message, REFUND)
-        await until(lambda: s.tg.sent)
+    async with held_up(s, monkeypatch, "Money back, anyone?") as message:
+        s.tg.edit(message, edited)
+        await until(lambda: s.tg.sent, 20)
     assert "billing" in (await s.settle()).text
-    assert await s.waiting() == []
+    assert await s.waiting() == [TALK]
+
+
+async def test_a_question_that_is_still_being_ranked_follows_its_group_into_a_supergroup(s, monkeypatch):
+    old = s.new_group("Small", type="group")
+    async with held_up(s, monkeypatch, "Do you ship to Norway?", old):
+        new = s.tg.upgrade(old, -100999)
+        s.tg.post(s.ann, new, migrate_from_chat_id=old.id)
+        await until(lambda: s.hub.memory.upgraded.get(new.id) and not s.hub.lanes.waiting)
+        await asyncio.sleep(0.2)  # for the move, if it does not wait
+    await s.settle()
+    assert (sorted(await s.waiting(str(new.id))), await s.waiting(str(old.id))) == (
+        [TALK, "Do you ship to Norway?"],
+        [],
+    )

@@ -107,6 +107,15 @@ async def test_claim_add_ask_edit_restart_ask(launch, tg):
     assert "rejected the token" in bot.output
 
 
+async def test_a_stop_is_heeded_while_the_start_waits_to_index(launch, tg, kb):
+    with kb.store.write():
+        bot = await launch()
+        await until(lambda: tg.commands)
+        assert not tg.polling
+        bot.process.send_signal(signal.SIGTERM)
+    assert await bot.exit_code() == 0, bot.output
+
+
 async def test_a_webhook_takes_only_updates_that_have_its_secret(launch, tg):
     port, bob = free_port(), tg.user("Bob")
     bot = await launch(config="owners: [7]", telegram=f"webhook_url: https://example.org/hook\n  webhook_port: {port}")
