@@ -5,15 +5,27 @@ import statistics
 import sys
 import time
 
+_WARM_UP = 20  # calls that are not counted
 
-def median_ms(call, inputs):
-    """The first 20 calls only warm up."""
+
+def times_ms(call, inputs):
     times = []
     for item in inputs:
         start = time.perf_counter()
         call(item)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[20:]) * 1000
+        times.append((time.perf_counter() - start) * 1000)
+    return times[_WARM_UP:]
+
+
+def median_ms(call, inputs):
+    return statistics.median(times_ms(call, inputs))
+
+
+def by_language(call, messages):
+    """The median over all, over the English ones and over the Chinese ones."""
+    times = list(zip(messages[_WARM_UP:], times_ms(call, messages), strict=True))
+    kinds = ({True, False}, {True}, {False})
+    return [statistics.median(ms for text, ms in times if text.isascii() in kind) for kind in kinds]
 
 
 def lexical(phrasings, messages):
@@ -49,13 +61,18 @@ def lexical(phrasings, messages):
     }
 
 
-def embedding(model, phrasings, messages):
-    """The usual pipeline: encode the message, and take the best cosine."""
+def embedding(models, phrasings, messages):
+    """The usual pipeline: encode the message, and take the best cosine. A second model is for English alone."""
     from sentence_transformers import SentenceTransformer
 
-    encoder = SentenceTransformer(model, model_kwargs={"dtype": "float32"})
-    stored = encoder.encode(phrasings, normalize_embeddings=True)
-    return {"ms": median_ms(lambda text: (stored @ encoder.encode(text, normalize_embeddings=True)).argmax(), messages)}
+    encoders = [SentenceTransformer(model, model_kwargs={"dtype": "float32"}) for model in models]
+    stored = [encoder.encode(phrasings, normalize_embeddings=True) for encoder in encoders]
+
+    def best(text):
+        used = zip(stored, encoders if text.isascii() else encoders[:1], strict=False)
+        return sum(vectors @ encoder.encode(text, normalize_embeddings=True) for vectors, encoder in used).argmax()
+
+    return {"ms": by_language(best, messages)}
 
 
 def vectors(model, texts):

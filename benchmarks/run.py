@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import traffic
-from peers import median_ms
+from peers import by_language, median_ms
 from processes import ASKONCE, run, run_peer
 from texts import Texts, database
 
@@ -56,11 +56,16 @@ def messages(bench: Bench) -> None:
                 ours[size, ranker] = median_ms(kb.ask, bench.messages(size))
         print(f"  {size:>9,} phrasings:", ", ".join(f"{ranker} {ours[size, ranker]:.2f}" for ranker in RANKERS))
     print(f"  hybrid at 100,000 takes {ours[100_000, 'hybrid'] / ours[1_000, 'hybrid']:.2f} times as long as at 1,000")
-    for model in (USUAL_MODEL, Settings().model, Settings().english_model):
-        texts = {"phrasings": bench.phrasings(1_000), "messages": bench.messages(1_000, 300)}
-        peer, done = run_peer(bench.peers, "embedding", model=model, **texts)
-        print(f"  sentence-transformers, {model}, 1,000 phrasings: {peer['ms']:.2f}, {done.peak_mb:.0f} MB;", end=" ")
-        print(f"hybrid is {peer['ms'] / ours[1_000, 'hybrid']:.1f} times as fast")
+    texts = {"phrasings": bench.phrasings(1_000), "messages": bench.messages(1_000)}
+    print("  at 1,000 phrasings, over all / English / Chinese, with askonce timed again beside each peer")
+    for models in ([USUAL_MODEL], [Settings().model], [Settings().model, Settings().english_model]):
+        with KnowledgeBase(bench.database(1_000)) as kb:
+            beside = np.array(by_language(kb.ask, texts["messages"]))
+        peer, done = run_peer(bench.peers, "embedding", models=models, **texts)
+        print(f"  sentence-transformers, {' and '.join(models)}, {done.peak_mb:.0f} MB:")
+        print(
+            f"    {np.round(peer['ms'], 1)} against {beside.round(1)}: {(peer['ms'] / beside).round(1)} times as fast"
+        )
 
 
 def lexical(bench: Bench) -> None:
