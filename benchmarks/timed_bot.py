@@ -1,5 +1,6 @@
 """The `askonce` command, which also prints the chat, the question and the time of each reply handed to the sender."""
 
+import os
 import time
 
 from askonce_bot.cli import main
@@ -10,7 +11,7 @@ send = Outbox.send
 
 def timed(outbox, letter):
     if letter.reply_to:
-        print(letter.chat_id, letter.reply_to, time.time(), flush=True)
+        os.write(1, f"{letter.chat_id} {letter.reply_to} {time.time()}\n".encode())  # A reader never sees half of it.
     return send(outbox, letter)
 
 
