@@ -24,8 +24,8 @@ class Lanes:
         self._queues: dict[int, deque[Job]] = {}
         self._runners: dict[int, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self._holding: dict[object, asyncio.Future[None]] = {}  # by the task of each lane's current job
-        self._unfinished: dict[asyncio.Task[None], int] = {}  # each job that has begun, with its lane
+        # By the task of each job that has begun: its lane, and what lets that lane go on without it.
+        self._begun: dict[asyncio.Task[Any], tuple[int, asyncio.Future[None]]] = {}
         self.waiting = 0  # jobs, over all lanes
 
     def submit(self, lane: int, job: Job) -> None:
@@ -44,7 +44,7 @@ class Lanes:
 
     def step_aside(self) -> None:
         """Called by a job that knows it will be slow: its lane goes on at once."""
-        if (released := self._holding.get(asyncio.current_task())) and not released.done():
+        if (task := asyncio.current_task()) in self._begun and not (released := self._begun[task][1]).done():
             released.set_result(None)
 
     def length(self, lane: int) -> int:
@@ -57,7 +57,7 @@ class Lanes:
     async def finish_lane(self, lane: int) -> None:
         if runner := self._runners.get(lane):
             await asyncio.wait([runner], timeout=self._patience)
-        if aside := [task for task, its_lane in self._unfinished.items() if its_lane == lane]:
+        if aside := [task for task, (its_lane, _) in self._begun.items() if its_lane == lane]:
             await asyncio.wait(aside, timeout=self._patience)
 
     async def finish(self) -> None:
@@ -73,14 +73,10 @@ class Lanes:
         try:
             while queue:
                 self.waiting -= 1
-                task = self.spawn(queue.popleft())
-                self._unfinished[task] = lane
-                task.add_done_callback(self._unfinished.pop)
-                released = self._holding[task] = asyncio.get_running_loop().create_future()
-                try:
-                    await asyncio.wait([task, released], timeout=self._patience, return_when=asyncio.FIRST_COMPLETED)
-                finally:
-                    del self._holding[task]
+                task, released = self.spawn(queue.popleft()), asyncio.get_running_loop().create_future()
+                self._begun[task] = lane, released
+                task.add_done_callback(self._begun.pop)
+                await asyncio.wait([task, released], timeout=self._patience, return_when=asyncio.FIRST_COMPLETED)
         finally:
             self.waiting -= len(queue)
             del self._queues[lane], self._runners[lane]

@@ -64,4 +64,4 @@ def value_of(name: str, evidence: Evidence) -> float:
 
 
 def _dot(coefficients: Mapping[str, float], evidence: Evidence) -> float:
-    return sum([weight * (evidence.get(name) or value_of(name, evidence)) for name, weight in coefficients.items()])
+    return sum([weight * value_of(name, evidence) for name, weight in coefficients.items()])
