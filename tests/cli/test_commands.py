@@ -34,7 +34,14 @@ def test_a_batch_gives_one_result_for_each_line(kb, askonce, tmp_path):
     results = objects(askonce("ask", "--batch", "messages.txt", "--json"))
     assert [result["decision"] for result in results] == ["answer", "silent", "silent"]
     assert results[0]["candidates"] == [
-        {"id": 1, "question": "reset my password", "answer": "Settings.", "confidence": 1}
+        {
+            "id": 1,
+            "question": "reset my password",
+            "answer": "Settings.",
+            "markup": {"spans": [], "media": None, "buttons": []},
+            "confidence": 1,
+            "suggested": True,
+        }
     ]
 
 

@@ -19,6 +19,7 @@ def ask(
     batch: Annotated[Path | None, typer.Option(help="A file with one message a line, or - for standard input.")] = None,
     as_json: AsJson = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the terms, the stages and the evidence.")] = False,
+    overheard: Annotated[bool, typer.Option("--overheard", help="As said in a group, and not to the bot.")] = False,
     ranker: RankerOption = None,
     strictness: StrictnessOption = None,
     collection: Collection = SHARED,
@@ -29,7 +30,7 @@ def ask(
     messages = _lines(batch) if batch else [text or ""]
     with open_kb(context, config_of(context, ranker, strictness)) as kb:
         for message in messages:
-            result = kb.ask(message, collections=(collection, SHARED))
+            result = kb.ask(message, collections=(collection, SHARED), overheard=overheard)
             if as_json:
                 print_json(_as_json(result, explain))
                 continue
@@ -66,7 +67,14 @@ def _heading(candidate: Candidate) -> str:
 
 def _as_json(result: Result, explain: bool) -> dict[str, object]:
     def candidate(c: Candidate) -> dict[str, object]:
-        plain = {"id": c.entry.id, "question": c.entry.question, "answer": c.entry.answer, "confidence": c.confidence}
+        plain = {
+            "id": c.entry.id,
+            "question": c.entry.question,
+            "answer": c.entry.answer,
+            "markup": asdict(c.entry.markup),
+            "confidence": c.confidence,
+            "suggested": c.suggested,
+        }
         conflict = c.conflict and asdict(c.conflict)
         reasons = {"phrasing": c.phrasing, "evidence": c.evidence, "terms": c.terms, "conflict": conflict}
         return plain | reasons if explain else plain
