@@ -18,6 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 constraints:
 	{ echo '# The versions that the tests run with, on Python 3.11. Written by `make constraints`.'; \

@@ -4,7 +4,7 @@ import os
 import time
 
 from askonce_bot.cli import main
-from askonce_bot.sending.outbox import Outbox
+from askonce_bot.telegram.sending.outbox import Outbox
 
 send = Outbox.send
 

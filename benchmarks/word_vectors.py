@@ -20,9 +20,9 @@ import numpy as np
 
 from askonce import SHARED, Entry, KnowledgeBase, Settings
 from askonce.history.corpus import build_corpus
+from askonce.history.loading import read_history
 from askonce.history.messages import Message
 from askonce.history.options import Architecture, LearnOptions, Objective
-from askonce.history.reading import read_history
 from askonce.history.word2vec import train
 from askonce.history.word_vectors import WordVectors
 from askonce.semantic.encoder import Vectors, unit

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from askonce_bot.config import Config, load_config
-    from askonce_bot.plugin import FaqPlugin
+    from askonce_bot.telegram.plugin import FaqPlugin
 
 __all__ = ["Config", "FaqPlugin", "load_config"]
 
@@ -13,5 +13,5 @@ __all__ = ["Config", "FaqPlugin", "load_config"]
 def __getattr__(name: str) -> object:
     # Imported on first use, so that `askonce --help` does not wait for python-telegram-bot.
     if name in __all__:
-        return getattr(import_module(f"{__name__}.{'plugin' if name == 'FaqPlugin' else 'config'}"), name)
+        return getattr(import_module(f"{__name__}.{'telegram.plugin' if name == 'FaqPlugin' else 'config'}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,13 +1,14 @@
-"""Changes to entries. Each is one transaction, with its postings and its line in the journal."""
+"""Changes to a collection. Each is one transaction, with its postings, and one line in the journal for `undo`."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
-from askonce.entry import Change, Entry
-from askonce.errors import DuplicateError, NoSuchEntryError
+from askonce.entry import SHARED, Change, Entry
+from askonce.errors import ChangedSinceError, DuplicateError, NoSuchEntryError
 from askonce.progress import Progress, no_progress
-from askonce.store import collections, entries, journal
+from askonce.store import collections, copies, entries, journal
+from askonce.store.effects import NO_EFFECTS, Effects
 from askonce.text.tokeniser import Tokeniser
 from askonce.validation import Checked, check
 
@@ -15,58 +16,141 @@ from askonce.validation import Checked, check
 def owned(db: Connection, collection: str, entry_id: int) -> Entry:
     """Another collection's entry is reported just like one that does not exist."""
     entry = entries.fetch(db, [entry_id]).get(entry_id)
-    if entry is None or entry.collection != collection:
+    if entry is None or entry.collection != collections.current_name(db, collection):
         raise NoSuchEntryError(entry_id)
     return entry
 
 
-def refuse_repeats(db: Connection, checked: Checked, before: Entry | None) -> None:
-    """Two entries with the same phrasing would tie, and neither would be sent."""
-    for text, analysis in checked.analyses.items():
-        others = entries.with_key(db, checked.entry.collection, analysis.key).keys() - {checked.entry.id}
-        if others and not (before and text in before.wordings):
-            raise DuplicateError(text, min(others))
+@dataclass(frozen=True, slots=True)
+class Writer:
+    """One author's changes to one collection, inside the caller's transaction."""
 
+    db: Connection
+    tokeniser: Tokeniser
+    collection: str
+    author: str
 
-def commit(
-    db: Connection,
-    collection: str,
-    *,
-    put: Sequence[Checked] = (),
-    remove: Iterable[int] = (),
-    action: str,
-    author: str,
-    progress: Progress = no_progress,
-) -> list[Entry]:
-    collection_id = collections.ensure(db, collection)
-    existing = entries.fetch(db, (checked.entry.id for checked in put))
-    before: dict[int, Entry | None] = {entry_id: owned(db, collection, entry_id) for entry_id in remove}
-    questions = [entry.question for entry in before.values() if entry]
-    for entry_id in before:
-        entries.delete(db, entry_id)
-    stored = []
-    for done, checked in enumerate(put, 1):
-        entry, old = checked.entry, existing.get(checked.entry.id)
-        if entry.collection != collection:
-            entry = replace(entry, collection=collection)
-        if old and old.collection != collection:
-            raise NoSuchEntryError(entry.id)
-        if entry != old:
-            entry = entries.put(db, collection_id, entry, checked.analyses)
-            before.setdefault(entry.id, old)
-            questions.append(entry.question)
-        stored.append(entry)
-        progress("Saving", done, len(put))
-    if before:
-        journal.record(db, collection_id, action, author, questions[0], before)
-    return stored
+    def get(self, entry_id: int) -> Entry:
+        return owned(self.db, self.collection, entry_id)
 
+    def holders(self, text: str) -> set[int]:
+        """The entries that have this wording, word for word."""
+        return set(entries.with_key(self.db, self.collection, self.tokeniser.analyse(text).key))
 
-def undo(db: Connection, collection: str, author: str, tokeniser: Tokeniser) -> Change | None:
-    for change_id, change in journal.recent(db, collection, 1).items():
-        before = journal.take_back(db, change_id)
-        put = [check(entry, tokeniser) for entry in before.values() if entry]
-        added = entries.fetch(db, (entry_id for entry_id, entry in before.items() if entry is None))
-        commit(db, collection, put=put, remove=added, action="undo", author=author)
+    def save(self, entry: Entry, *, absorbs: int = 0, effects: Effects = NO_EFFECTS) -> Entry:
+        """Adds an entry, or edits the one with its id. It takes the place of the entry that it `absorbs`."""
+        checked = check(entry, self.tokeniser)
+        known = self.get(entry.id).wordings if entry.id else ()
+        # Two entries with the same phrasing would tie, and neither would be sent.
+        for text in checked.entry.wordings:
+            if text not in known and (others := self.holders(text) - {entry.id, absorbs}):
+                raise DuplicateError(text, min(others))
+        if absorbs:
+            return self.commit("merge", put=[checked], remove=[absorbs], effects=effects)[0]
+        return self.commit("edit" if entry.id else "add", put=[checked], effects=effects)[0]
+
+    def commit(
+        self,
+        action: str,
+        *,
+        put: Sequence[Checked] = (),
+        remove: Iterable[int] = (),
+        effects: Effects = NO_EFFECTS,
+        name: str = "",
+        reverses: int | None = None,
+        progress: Progress = no_progress,
+    ) -> list[Entry]:
+        """Without a `name`, the change goes by the question of the first entry that it touches."""
+        db, collection_id = self.db, collections.ensure(self.db, self.collection)
+        existing = entries.fetch(db, (checked.entry.id for checked in put))
+        removed = [self.get(entry_id) for entry_id in remove]
+        before: dict[int, Entry | None] = {entry.id: entry for entry in removed}
+        for entry in removed:
+            entries.delete(db, entry.id)
+        stored = []
+        for done, checked in enumerate(put, 1):
+            entry, old = checked.entry, existing.get(checked.entry.id)
+            if entry.collection != self.collection:
+                entry = replace(entry, collection=self.collection)
+            if old and old.collection != self.collection:
+                raise NoSuchEntryError(entry.id)
+            if entry != old:
+                entry = entries.put(db, collection_id, entry, checked.analyses)
+                before.setdefault(entry.id, old)
+            stored.append(entry)
+            progress("Saving", done, len(put))
+        effects = effects.apply(db, collection_id)
+        if before or effects:
+            name = name or next((entry.question for entry in (*removed, *stored) if entry.id in before), "")
+            name = name or next((entry.question for entry in stored), "")
+            journal.record(db, collection_id, journal.Step(action, self.author, name, before, effects, reverses))
+        if self.collection == SHARED:
+            self._update_copies(before)
+        return stored
+
+    def undo(self) -> Change | None:
+        for change_id in journal.undoable(self.db, self.collection, 1):
+            change = journal.summary(self.db, change_id)
+            self._reverse(change_id, "undo", reverses=change_id)
+            return change
+        return None
+
+    def redo(self) -> Change | None:
+        """Changes made since the undo are no obstacle, unless it would overwrite or repeat one."""
+        db, undo_id = self.db, journal.last_undo(self.db, self.collection)
+        if undo_id is None:
+            return None
+        undo = journal.fetch(db, undo_id)
+        assert undo.reverses
+        change, now = journal.summary(db, undo.reverses), entries.fetch(db, undo.before)
+        left = journal.fetch(db, undo.reverses).before  # as the undo left them
+        for entry_id, wanted in undo.before.items():
+            if _content(now.get(entry_id)) != _content(left[entry_id]):
+                raise ChangedSinceError(entry_id)
+            for text in wanted.wordings if wanted else ():
+                for other in self.holders(text) - undo.before.keys():
+                    if (journal.latest_to(db, other) or 0) > undo_id:
+                        raise DuplicateError(text, other)
+        self._reverse(undo_id, change.action)
         return change
-    return None
+
+    def _reverse(self, change_id: int, action: str, reverses: int | None = None) -> None:
+        step = journal.fetch(self.db, change_id)
+        journal.mark_undone(self.db, change_id)
+        self.commit(
+            action,
+            put=[check(entry, self.tokeniser) for entry in step.before.values() if entry],
+            remove=entries.fetch(self.db, (entry_id for entry_id, entry in step.before.items() if entry is None)),
+            effects=step.effects.reversed(),
+            name=step.question,
+            reverses=reverses,
+        )
+
+    def _update_copies(self, changed: Collection[int]) -> None:
+        """Each group's copy follows its shared original, in a change that the group can undo."""
+        for copy in copies.of(self.db, changed):
+            found = entries.fetch(self.db, [copy.entry_id, copy.original_id])
+            original = found.get(copy.original_id)
+            entry = found.get(copy.entry_id) or self._removed_with_original(copy.entry_id)
+            if entry is None or not copy.follows(entry):
+                continue
+            group = replace(self, collection=collections.current_name(self.db, entry.collection), author=SHARED)
+            if original is None:
+                group.commit("remove", remove=found)
+            elif entry.id in found or not group.holders(entry.question):
+                kept = tuple(text for text in entry.phrasings if entry.id in found or not group.holders(text))
+                entry = replace(entry, phrasings=kept, answer=original.answer, markup=original.markup)
+                group.commit("edit" if entry.id in found else "add", put=[check(entry, self.tokeniser)])
+                copies.note(self.db, entry, original.id)
+
+    def _removed_with_original(self, entry_id: int) -> Entry | None:
+        if change_id := journal.latest_to(self.db, entry_id):
+            step = journal.fetch(self.db, change_id)
+            if (step.action, step.author) == ("remove", SHARED):
+                return step.before[entry_id]
+        return None
+
+
+def _content(entry: Entry | None) -> str | None:
+    """As text, in which a NaN among the extra keys equals itself. The collection may have been renamed."""
+    return entries.to_json(replace(entry, collection="")) if entry else None

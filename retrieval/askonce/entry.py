@@ -73,10 +73,10 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """One transaction on a collection's entries: the unit that `undo` reverses."""
+    """One action on a collection: the unit that `undo` reverses."""
 
-    action: str  # add, edit, remove or import
+    action: str  # add, edit, remove, import or merge; for cards, dismiss or split; for rules, block, teach or lift
     entry_ids: tuple[int, ...]
-    question: str  # that of the first entry touched
+    question: str  # that of the first entry touched, or a rule's words
     author: str
     time: float

@@ -52,6 +52,14 @@ class DuplicateError(EntryError):
         self.entry_id = entry_id
 
 
+class ChangedSinceError(AskonceError):
+    def __init__(self, entry_id: int) -> None:
+        super().__init__(
+            f"Entry {entry_id} has changed since the undo, and a redo would overwrite it. Edit it instead."
+        )
+        self.entry_id = entry_id
+
+
 class NoSuchEntryError(AskonceError):
     def __init__(self, entry_id: int) -> None:
         super().__init__(f"There is no entry {entry_id} in this collection. List the entries to see their ids.")

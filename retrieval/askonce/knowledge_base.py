@@ -87,9 +87,8 @@ class KnowledgeBase:
         collection: str = SHARED,
         author: str = "",
     ) -> Entry:
-        entry = Entry(question, answer, _texts(phrasings), markup, extra or {}, collection=collection)
-        with self._changing() as db:
-            return self._save(db, entry, None, author)
+        with self.changing(collection, author) as writer:
+            return writer.save(Entry(question, answer, _texts(phrasings), markup, extra or {}))
 
     def edit(
         self,
@@ -104,8 +103,8 @@ class KnowledgeBase:
         author: str = "",
     ) -> Entry:
         """Changes what is given. A new answer without `markup` keeps the file and buttons, and loses the spans."""
-        with self._changing() as db:
-            old = editing.owned(db, collection, entry_id)
+        with self.changing(collection, author) as writer:
+            old = writer.get(entry_id)
             new = replace(
                 old,
                 question=old.question if question is None else question,
@@ -113,12 +112,12 @@ class KnowledgeBase:
                 phrasings=(old.phrasings if phrasings is None else _texts(phrasings)) + _texts(add_phrasings),
                 markup=markup or (old.markup if answer in (None, old.answer) else replace(old.markup, spans=())),
             )
-            return self._save(db, new, old, author)
+            return writer.save(new)
 
     def remove(self, entry_id: int, *, collection: str = SHARED, author: str = "") -> Entry:
-        with self._changing() as db:
-            entry = editing.owned(db, collection, entry_id)
-            editing.commit(db, collection, remove=[entry_id], action="remove", author=author)
+        with self.changing(collection, author) as writer:
+            entry = writer.get(entry_id)
+            writer.commit("remove", remove=[entry_id])
         return entry
 
     def put(self, batch: Iterable[Entry], *, collection: str = SHARED, author: str = "") -> list[Entry]:
@@ -127,8 +126,8 @@ class KnowledgeBase:
         Unlike `add`, it allows a phrasing that another entry has.
         """
         checked = [check(entry, self.tokeniser) for entry in batch]
-        with self._changing() as db:
-            return editing.commit(db, collection, put=checked, action="import", author=author, progress=self._progress)
+        with self.changing(collection, author) as writer:
+            return writer.commit("import", put=checked, progress=self._progress)
 
     def import_file(
         self, path: str | os.PathLike[str], *, collection: str = SHARED, author: str = "", dry_run: bool = False
@@ -139,21 +138,29 @@ class KnowledgeBase:
         faq = read_faq(path, progress=self._progress)
         return import_faq(self, faq, collection=collection, author=author, dry_run=dry_run, progress=self._progress)
 
-    def export_file(self, path: str | os.PathLike[str], *, collection: str = SHARED) -> int:
-        """Writes a .jsonl, .yaml, .csv or .xlsx file, and says how many entries it holds."""
+    def export_file(self, path: str | os.PathLike[str], *, collection: str = SHARED, force: bool = False) -> int:
+        """Writes a .jsonl, .yaml, .csv or .xlsx file, and says how many entries it holds.
+
+        Without `force`, it replaces no file with an empty export, and none that holds another FAQ.
+        """
         from askonce.files import export_faq
 
-        return export_faq(self, path, collection=collection)
+        return export_faq(self, path, collection=collection, force=force)
 
     def undo(self, *, collection: str = SHARED, author: str = "") -> Change | None:
         """Reverses the collection's last change and returns it. Called again, it goes further back."""
-        with self._changing() as db:
-            return editing.undo(db, collection, author, self.tokeniser)
+        with self.changing(collection, author) as writer:
+            return writer.undo()
+
+    def redo(self, *, collection: str = SHARED, author: str = "") -> Change | None:
+        """Makes again the change that was last undone, and returns it."""
+        with self.changing(collection, author) as writer:
+            return writer.redo()
 
     def changes(self, *, collection: str = SHARED, limit: int = 10) -> list[Change]:
         """What `undo` would reverse, newest first."""
         with self.store.read() as db:
-            return list(journal.recent(db, collection, limit).values())
+            return [journal.summary(db, change_id) for change_id in journal.undoable(db, collection, limit)]
 
     def get(self, entry_id: int, *, collection: str = SHARED) -> Entry:
         with self.store.read() as db:
@@ -168,7 +175,7 @@ class KnowledgeBase:
             return entries.count(db, collection)
 
     def move_collection(self, old: str, new: str) -> None:
-        """Renames a collection, with all that belongs to it. If the new name is in use, the two merge."""
+        """Renames a collection, with all that belongs to it. The old name goes on reaching it."""
         with self.store.write() as db:
             collection_rows.move(db, old, new)
 
@@ -204,10 +211,11 @@ class KnowledgeBase:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _save(self, db: Connection, entry: Entry, old: Entry | None, author: str) -> Entry:
-        checked = check(entry, self.tokeniser)
-        editing.refuse_repeats(db, checked, old)
-        return editing.commit(db, entry.collection, put=[checked], action="edit" if old else "add", author=author)[0]
+    @contextmanager
+    def changing(self, collection: str, author: str) -> Iterator[editing.Writer]:
+        """A transaction for the package's own changes that the methods above do not cover."""
+        with self._changing() as db:
+            yield editing.Writer(db, self.tokeniser, collection_rows.current_name(db, collection), author)
 
     @contextmanager
     def _reading(self) -> Iterator[Connection]:

@@ -12,8 +12,8 @@ from askonce.inbox import Kind
 from askonce.result import Decision
 from askonce.settings import Strictness
 from askonce_bot import locales
-from askonce_bot.actions import COMMANDS
 from askonce_bot.config import Listen
+from askonce_bot.telegram.actions import COMMANDS
 
 ENGLISH = locales.read("en")
 

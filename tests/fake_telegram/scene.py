@@ -1,14 +1,15 @@
-"""The plugin, polling the fake server in this process, and a cast to talk to it."""
+"""The bot, polling the fake server in this process, and a cast to talk to it."""
 
 import asyncio
+import json
+import subprocess
 import time
 from contextlib import AsyncExitStack, suppress
 
-from askonce_bot import Config, host
+from askonce_bot import Config
 from askonce_bot.config import TelegramSettings
-from askonce_bot.hub import Hub
-from askonce_bot.plugin import Attachment
-from askonce_bot.polling import Poller
+from askonce_bot.desk import Desk
+from askonce_bot.telegram import host
 from fake_telegram.api import TOKEN
 from fake_telegram.world import Sent
 
@@ -57,20 +58,21 @@ class Scene:
         await self.stop()
         telegram = TelegramSettings(api_url=self.url, messages_per_second=settings.pop("messages_per_second", 1000))
         config = Config(**{"owners": [self.olga["id"]], "groups": "open", "telegram": telegram} | settings)
-        application = await self._running.enter_async_context(host.connected(TOKEN, telegram))
-        self.hub = Attachment(Hub(self.kb, config, application.bot), application).hub
-        await application.start()
-        self._running.push_async_callback(application.stop)
-        poller = Poller(application)
-        self._running.push_async_callback(self._stop_polling, poller, asyncio.create_task(poller.run()))
+        bot = await self._running.enter_async_context(host.connected(TOKEN, telegram))
+        self.desk = Desk(self.kb, config)
+        self.surface = await self._running.enter_async_context(host.running(self.desk, bot))
+        self.client = self.surface.client
+        await self.surface.resume()
+        poll = await self._running.enter_async_context(host.polling(self.surface))
+        self._running.push_async_callback(self._stop_polling, asyncio.create_task(poll()))
 
     async def stop(self):
         await self._running.aclose()
 
     async def settle(self):
         """Waits until the bot has nothing left to do, and gives what it has sent since the last time."""
-        tg, hub = self.tg, self.hub
-        await until(lambda: tg.polling and not tg.updates and hub.lanes.idle and hub.outbox.lanes.idle)
+        tg, client = self.tg, self.client
+        await until(lambda: tg.polling and not tg.updates and client.lanes.idle and client.outbox.lanes.idle)
         replies, self._told = Replies(list(tg.sent)[self._told :]), len(tg.sent)
         return replies
 
@@ -78,6 +80,10 @@ class Scene:
         reply_to = reply_to.message if isinstance(reply_to, Sent) else reply_to
         self.last = self.tg.post(user, chat or self.group, text, reply_to=reply_to, **fields)
         return await self.settle()
+
+    async def ask(self, user, text, chat=None, **fields):
+        """Addresses the bot in a group."""
+        return await self.say(user, f"@faq_bot {text}", chat, **fields)
 
     async def whisper(self, user, text, **fields):
         return await self.say(user, text, self.tg.private(user), **fields)
@@ -105,8 +111,22 @@ class Scene:
 
     async def waiting(self, collection=None):
         """The questions in the inbox."""
-        await self.hub.batch.flush()
-        return [text for group in self.hub.inbox.groups(collection or self.collection) for text in group.examples]
+        await asyncio.to_thread(self.desk.batch.flush)
+        return [text for card in self.desk.inbox.cards(collection or self.collection) for text in card.examples]
+
+    def stored(self, table):
+        with self.kb.store.read() as db:
+            return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+    def is_on_disk(self, text):
+        """In the database or its log, as it is or as JSON, in a row or in what a deleted one has left.
+
+        Another process reads them, since closing a file here would drop SQLite's locks on it.
+        """
+        data = b"".join(
+            subprocess.run(["cat", f"{self.kb.store.path}{end}"], capture_output=True).stdout for end in ("", "-wal")
+        )
+        return text.encode() in data or json.dumps(text)[1:-1].encode() in data
 
     def add(self, question, answer, **options):
         return self.kb.add(question, answer, **{"collection": self.collection} | options)
@@ -115,8 +135,7 @@ class Scene:
         return {entry.question: entry.answer for entry in self.kb.entries(collection=collection or self.collection)}
 
     @staticmethod
-    async def _stop_polling(poller, task):
+    async def _stop_polling(task):
         task.cancel()
         with suppress(asyncio.CancelledError):
             await task
-        await poller.confirm()

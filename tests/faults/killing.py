@@ -10,18 +10,16 @@ import os
 import random
 import shutil
 import signal
-import sqlite3
 import sys
 import time
 import traceback
 from collections import Counter
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from askonce import Entry, KnowledgeBase, Settings
 from askonce.files import import_faq, read_faq
-from askonce.lexical.sketch import Sketch
 from askonce.semantic.views import Views
 from askonce.text.tokeniser import Tokeniser
 from soundness import assert_sound, rows
@@ -29,6 +27,7 @@ from toy import ToyEncoder
 
 SETTINGS = [Settings(), Settings(custom_words=["pro max"])]
 MODELS = [Views(ToyEncoder("one")), Views(ToyEncoder("two"))]
+FIRST_FORMAT = Path(__file__).parents[1] / "store/format_1.sqlite"
 SIZE = 120  # entries in an import
 
 
@@ -85,16 +84,7 @@ def migrate(path, faq, chance):
 
 def upgrade(path):
     with KnowledgeBase(path, encoder=MODELS[0]) as kb:
-        kb.ask("")
-
-
-def downgrade(path):
-    """To the tables of the first format."""
-    with closing(sqlite3.connect(path)) as db, db:
-        for column in Sketch._fields:
-            db.execute(f"ALTER TABLE phrasings DROP COLUMN {column}")
-        db.execute("DROP TABLE inbox_copies")
-        db.execute("DELETE FROM _sqlite_migrations WHERE name > '005'")
+        kb.prepare()
 
 
 def kill_during(work, path, faq, chance):
@@ -132,11 +122,13 @@ def tables(path):
 
 def main(folder, kills, seed=0):
     chance, path, old, hits = random.Random(seed), folder / "faq.db", folder / "old", Counter()
-    first = faq = {f"pro max {number}": f"The answer to number {number}" for number in range(SIZE)}
+    faq = {f"pro max {number}": f"The answer to number {number}" for number in range(SIZE)}
     with KnowledgeBase(path, encoder=MODELS[0]) as kb:
         kb.put(Entry(*pair) for pair in faq.items())
         kb.prepare()
-    downgrade(shutil.copyfile(path, old))
+    shutil.copyfile(FIRST_FORMAT, old)
+    upgrade(sample := Path(shutil.copyfile(old, folder / "sample")))
+    first = checked(sample)
     for work in itertools.islice(itertools.cycle([edit, import_files, index, fill, migrate]), kills):
         kind, intended, acknowledged = kill_during(work, path, faq, chance)
         hits[kind or "between"] += 1

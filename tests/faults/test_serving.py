@@ -1,15 +1,11 @@
 """The command line beside the real bot."""
 
 import asyncio
-import json
-import os
-import sys
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from askonce import KnowledgeBase, Settings
-from fake_telegram import TOKEN, FakeTelegram, serving
-from fake_telegram.scene import until
+from fake_telegram import FakeTelegram, serving
+from fake_telegram.process import BotProcess
 from soundness import assert_sound
 
 
@@ -17,29 +13,14 @@ from soundness import assert_sound
 async def bot_in(folder):
     """Gives a function that says something as the owner, and returns the reply. The bot is killed at the end."""
 
-    async def say(text):
-        before = len(tg.sent)
-        tg.post(olga, tg.private(olga), text)
-        await until(lambda: len(tg.sent) > before)
-        return tg.sent[before].text
-
     tg = FakeTelegram(group_limit=None, overall_limit=None)
-    olga, log = tg.user("Olga"), folder / "log"
-    async with serving(tg) as url:
-        telegram = {"api_url": url, "messages_per_second": 1000}
-        config = {"ranker": "tfidf", "owners": [olga["id"]], "member_limit": 1000, "telegram": telegram}
-        (folder / "config.yaml").write_text(json.dumps(config))
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("ASKONCE_")}
-        with log.open("wb") as file:
-            command = Path(sys.executable).with_name("askonce"), "run"
-            options = {"cwd": folder, "env": environment | {"ASKONCE_TOKEN": TOKEN}, "stdout": file, "stderr": file}
-            process = await asyncio.create_subprocess_exec(*command, **options)
-        try:
-            yield say
-        finally:
-            process.kill()
-            await process.wait()
-    assert [line for line in log.read_text().splitlines() if not line.startswith(("Serving", "Waiting"))] == []
+    olga = tg.user("Olga")
+
+    async def say(text):
+        return (await bot.say(olga, tg.private(olga), text)).text
+
+    async with serving(tg) as url, BotProcess(tg, url, folder, olga) as bot:
+        yield say
 
 
 async def test_both_write_while_a_backup_is_made_and_the_backup_restores(askonce, tmp_path):

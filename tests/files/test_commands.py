@@ -16,6 +16,16 @@ def test_preview_import_and_export(askonce, tmp_path):
     assert "At 9" in askonce("ask", "--batch", "asked.txt").stdout
 
 
+def test_an_export_with_the_collection_forgotten_leaves_the_file_alone(kb, askonce, tmp_path):
+    kb.add("Where?", "Here", collection="-5")
+    for _ in range(2):
+        askonce("export", "faq.csv", "--collection=-5")
+    assert "no entries to export" in askonce("export", "faq.csv", succeeds=False).stderr
+    assert "Where?" in (tmp_path / "faq.csv").read_text("utf-8")
+    assert "0 entries" in askonce("export", "faq.csv", "--force").stdout
+    assert "Where?" not in (tmp_path / "faq.csv").read_text("utf-8")
+
+
 def test_a_refused_file_stores_nothing(askonce, tmp_path):
     (tmp_path / "faq.csv").write_text("question,answer\nWhere?,Here\nPlans?,Free, Plus\n")
     assert "faq.csv, row 3" in askonce("import", "faq.csv", succeeds=False).stderr

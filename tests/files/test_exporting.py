@@ -101,4 +101,4 @@ def test_a_failed_export_leaves_no_file(kb, tmp_path):
 def test_entries_that_are_not_stored_claim_no_stored_one(tmp_path, kind):
     write_entries([Entry("Pay?", "By card", ("Cards?",))], tmp_path / f"drafts.{kind}")
     (row,) = read_faq(tmp_path / f"drafts.{kind}").rows
-    assert (row.entry, row.fingerprint) == (Entry("Pay?", "By card", ("Cards?",)), "")
+    assert (row.entry, row.fingerprint) == (Entry("Pay?", "By card", ("Cards?",)), None)

@@ -19,11 +19,11 @@ def test_drafts_go_from_a_history_through_a_file_into_the_faq(askonce, kb, expor
     assert all(part in shown for part in ("Read 6 messages", "Covered", "100%", "[bold]invoices", "(3 people)"))
     assert "\x1b" not in shown
     assert (tmp_path / "topics.png").read_bytes().startswith(b"\x89PNG")
-    assert (kb.count(), Inbox(kb).count("shared")) == (0, 1)
+    assert (kb.count(), len(Inbox(kb).card_ids("shared"))) == (0, 1)
     askonce("import", "drafts.csv")
     assert [entry.answer for entry in kb.entries()] == ["=Billing, then Download."]
     again = json.loads(askonce("learn", export, "--json").stdout)
-    assert (again["drafts"], again["topics"][0]["covered"], Inbox(kb).count("shared")) == ([], 1, 0)
+    assert (again["drafts"], again["topics"][0]["covered"], len(Inbox(kb).card_ids("shared"))) == ([], 1, 0)
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,18 @@ def test_drafts_are_ranked_by_people_and_wait_in_the_inbox(kb, chat):
     for _ in range(5):
         chat.exchange("Fay", "do you ship to Peru?", "Hal", "Only within Europe.")
     assert drafts(kb, chat) == [(3, "Use Billing, then Download."), (2, "Open Appearance and choose Night.")]
-    assert set(Inbox(kb).groups("shared")[0].examples) == {INVOICES, "how to export invoices"}
+    assert set(Inbox(kb).cards("shared")[0].examples) == {INVOICES, "how to export invoices"}
     assert kb.count() == 0
+
+
+def test_a_draft_keeps_no_name_without_its_accent_and_no_street_address(kb, chat):
+    question = "how do I change the delivery address to 221B Baker Street?"
+    chat.say("José Álvarez", "good morning")
+    for asker in ("Ada", "Ben"):
+        chat.exchange(asker, question, "Hal", "Open Orders and edit the delivery address, as Jose said.")
+    (draft,) = learn(kb, chat.save(), LearnOptions()).drafts
+    assert draft.wordings == ("how do I change the delivery address to …?",)
+    assert draft.answer == "Open Orders and edit the delivery address, as … said."
 
 
 @pytest.mark.parametrize("sign", ["admin", "thanks", "next message", "reaction"])

@@ -1,9 +1,9 @@
 import pytest
 
 from askonce.history.messages import History, Message
-from askonce.history.names import without_names
+from askonce.history.names import nickname_test, without_names
 
-NAMES = ["Alice Wong", "bob_92", "张伟", "王小明🌟", "Will", "Printer Fan", "José"]
+NAMES = ["Alice Wong", "bob_92", "张伟", "王小明🌟", "Will", "Printer Fan", "José Álvarez", "Samuel"]
 
 
 def cleaned(texts, known=()):
@@ -23,6 +23,8 @@ def cleaned(texts, known=()):
         ("write to @acme_bot or help@acme.com", "write to @acme_bot or help@acme.com"),
         ("張偉，在设置里", "在设置里"),
         ("找小明要@张伟的链接", "找…要…的链接"),
+        ("as Jose and ALVAREZ said", "as … and … said"),
+        ("老张和王哥都知道", "和…都知道"),
         ("it will work, with no malice", "it will work, with no malice"),
         ("Settings: then Security", "Settings: then Security"),
     ],
@@ -52,6 +54,13 @@ def test_nicknames_go_where_the_chat_has_the_habit():
         *["I get an error here"] * 9,
     ]
     assert cleaned(habit + talk)[119:125] == ["try again", "reboot", "as … said", "see it?", "reboot", "error: no disk"]
+
+
+def test_a_nickname_is_known_by_its_form_or_by_its_use():
+    talk = ["thanks Pepe", "pepe, is it fixed?", "I think pepe knows", "my mobo is dead", "a new mobo helps"]
+    history = History([Message(text, 100) for text in talk], "Acme", {name: at for at, name in enumerate(NAMES)})
+    words = ["pepe", "sam", "sammy", "ali", "mobo", "motherboard"]
+    assert list(filter(nickname_test(history), words)) == ["pepe", "sam", "sammy", "ali"]
 
 
 def test_senders_go_from_a_pasted_log():

@@ -82,10 +82,19 @@ def test_the_same_seed_gives_the_same_under_a_new_version(taught):
 
 def test_jargon_and_misspellings_are_proposed_and_opposites_and_look_alikes_are_not(taught):
     kb, _, _ = taught
-    proposed = {(group.question, group.proposal) for group in Inbox(kb).groups("g", kinds=["synonym"], limit=99)}
+    proposed = {(card.question, card.proposal) for card in Inbox(kb).cards("g", limit=99)}
     assert {("mobo", "motherboard"), ("kernal", "kernel"), ("梯子", "代理")} <= proposed
     assert not {"enable", "disable", "firefox", "safari"} & {word for pair in proposed for word in pair}
     assert kb.lessons.pairs("synonym", collection="g") == []
+
+
+def test_a_nickname_is_not_proposed_as_a_synonym(kb, chat, lines):
+    lines = [line.replace("mobo", "sam") for line in lines]
+    for number, line in enumerate(lines):
+        chat.say(["Samuel Ortiz", "Bea", "Cyd", "Dov", "Eli", "Flo", "Gus"][number % 7], line)
+    proposed = {(pair.wordings[0], pair.answer) for pair in learn(kb, chat.save(), LearnOptions(topics=3)).synonyms}
+    assert ("kernal", "kernel") in proposed
+    assert "sam" not in {word for pair in proposed for word in pair}
 
 
 def test_topics_give_each_themes_words_share_and_coverage(taught):

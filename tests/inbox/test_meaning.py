@@ -22,7 +22,7 @@ def grouped(kb, texts):
     inbox = Inbox(kb)
     for text in texts:
         inbox.record("g", text, asker=text)
-    return sorted(sorted(group.examples) for group in inbox.groups("g", limit=100))
+    return sorted(sorted(group.examples) for group in inbox.cards("g", limit=100))
 
 
 def test_the_model_groups_rewordings_and_nothing_else(hybrid_kb):

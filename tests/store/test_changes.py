@@ -1,7 +1,7 @@
 import pytest
 
 from askonce import Button, Entry, Markup, Span
-from askonce.errors import DuplicateError, EntryError, NoSuchEntryError, NotUnicodeError
+from askonce.errors import ChangedSinceError, DuplicateError, EntryError, NoSuchEntryError, NotUnicodeError
 from askonce.inbox import Inbox
 from askonce.store import journal
 from soundness import assert_sound, dump
@@ -116,11 +116,11 @@ def test_a_moved_collection_takes_everything_along(kb, taken):
 
     kb.move_collection("-1", "-100")
 
-    assert answers(kb, "refund", collections=["-1"]) == []
+    assert kb.entries(collection="-1") == kb.entries(collection="-100")
     assert answers(kb, "repay", collections=["-100"]) == ["Edited"]
     assert answers(kb, "invoice", collections=["-100"]) == ["By mail"] * taken
-    assert Inbox(kb).count("-100") == 1
-    for _ in range(1 + taken):
+    assert len(Inbox(kb).card_ids("-100")) == 1
+    for _ in range(4 if taken else 2):
         kb.undo(collection="-100")
     assert kb.entries(collection="-100") == [Entry(REFUND, "Yes", id=entry.id, collection="-100")]
     assert_sound(kb.store.path, kb.tokeniser)
@@ -154,7 +154,63 @@ def test_a_name_that_is_not_unicode_is_refused(kb, field):
 
 def test_an_extra_key_that_is_not_a_number_does_not_spoil_the_journal(kb):
     kb.edit(kb.add(REFUND, "Yes", extra={"weight": float("nan")}).id, question=INVOICE)
-    with kb.store.read() as db:
-        assert journal.former_questions(db, "shared") == {1: [REFUND]}
     kb.undo()
     assert kb.get(1).question == REFUND
+    kb.redo()
+    assert kb.get(1).question == INVOICE
+
+
+def test_a_former_name_reaches_the_collection(kb, askonce):
+    kb.move_collection("-1", "-100")
+    askonce("add", REFUND, "Yes", "--collection=-1")
+    assert answers(kb, "refund", collections=["-100"]) == ["Yes"]
+    assert askonce("ask", REFUND, "--collection=-1").stdout.endswith("Yes\n")
+    assert kb.edit(1, answer="No", collection="-1").collection == "-100"
+    assert kb.undo(collection="-1").action == "edit"
+
+
+def test_redo_retraces_the_undos_and_can_be_undone(kb):
+    states = [kb.entries()]
+    for change in (lambda: kb.add(REFUND, "Yes"), lambda: kb.edit(1, answer="No"), lambda: kb.remove(1)):
+        change()
+        states.append(kb.entries())
+    assert kb.redo() is None
+    while kb.undo():
+        pass
+    for action, state in zip(("add", "edit", "remove"), states[1:], strict=True):
+        assert (kb.redo().action, kb.entries()) == (action, state)
+    assert (kb.redo(), kb.undo().action, kb.entries()) == (None, "remove", states[2])
+
+
+def test_redo_outlasts_a_later_change_and_overwrites_none(kb):
+    kb.edit(kb.add(REFUND, "Yes").id, answer="No")
+    kb.undo()
+    kb.put([Entry(INVOICE, "By mail")])
+    assert (kb.redo().question, kb.get(1).answer, kb.count()) == (REFUND, "No", 2)
+    kb.undo()
+    kb.edit(1, answer="Newer")
+    with pytest.raises(ChangedSinceError):
+        kb.redo()
+    kb.add(PASSWORD, "First")
+    kb.undo()
+    kb.add(PASSWORD, "Second")
+    with pytest.raises(DuplicateError):
+        kb.redo()
+    assert [entry.answer for entry in kb.entries()] == ["Newer", "By mail", "Second"]
+
+
+def test_undoing_does_not_shorten_the_history(kb, monkeypatch):
+    monkeypatch.setattr(journal, "KEPT", 4)
+    for number in range(6):
+        kb.add(f"question {number}", "Yes")
+    while kb.undo():
+        pass
+    assert kb.count() == 2
+
+
+def test_a_rule_is_one_undo(kb):
+    kb.add(REFUND, "Yes")
+    for _ in range(2):
+        kb.lessons.add_pair("synonym", "repay", "refund", collection="shared")
+    assert (kb.undo().question, answers(kb, "repay"), kb.count()) == ("repay | refund", [], 1)
+    assert (kb.redo().action, answers(kb, "repay")) == ("teach", ["Yes"])

@@ -11,10 +11,7 @@ from askonce.inbox import Inbox
 from askonce.store import schema
 from askonce.store.database import Store
 from askonce_bot import Config
-from askonce_bot.records.links import Links
-from askonce_bot.records.places import Places
-from askonce_bot.records.questions import Questions
-from askonce_bot.records.traffic import Traffic
+from askonce_bot.desk import Desk
 from soundness import assert_sound, dump, rows
 from toy import ToyEncoder
 
@@ -98,6 +95,7 @@ def test_each_format_keeps_its_entries_and_their_history(old):
     assert old.ask("发票在哪里", collections=["-100"]).candidates[0].entry.answer == "在订单页面下载发票。"
     assert old.undo().action == "remove"
     assert old.get(3).question == "Do you ship abroad?"
+    assert (old.redo().question, old.count(), old.undo().action) == ("Do you ship abroad?", 1, "remove")
     assert old.add("Where is the shop?", "Online").id == 4
     old.prepare()
     assert_sound(old.store.path, old.tokeniser, [old.model.views()])
@@ -106,13 +104,17 @@ def test_each_format_keeps_its_entries_and_their_history(old):
 def test_each_format_keeps_what_was_taught_and_asked(old):
     assert old.lessons.pairs("synonym", collection="-100") == [("receipt", "invoice")]
     assert old.lessons.blocks(collection="-100") == [(1, "refund the deposit")]
-    groups = Inbox(old).groups("-100")
+    groups = Inbox(old).cards("-100")
     assert [(group.kind, group.question, group.people) for group in groups] == [("unanswered", "Can I pay cash?", 1)]
     with old.store.read() as db:
         assert WordVectors.load(db, stored_version(db, "-100")).get("refund").tolist() == [1, 0.5]
-    place = Places(old.store, Config()).get("-100")
-    assert (place.title, place.status, place.cooldown) == ("Support", "approved", 5)
-    assert (old.store.meta("owner"), Links(old.store).current(8)) == ("7", "-100")
-    statistics = Questions(old.store).statistics("-100")
-    assert (statistics.asked, statistics.answered, statistics.helpful) == (1, 1, 1)
-    assert (Traffic(old.store).handled(), Traffic(old.store).due_deletions(2e9)) == ([42], [(-100, 9)])
+    desk = Desk(old, Config())
+    group = desk.settings.get("-100")
+    assert (group.title, group.status, group.cooldown) == ("Support", "approved", 5)
+    assert (desk.access.owners, desk.links.current(8).collection) == ({7}, "-100")
+    figures = desk.statistics.figures("-100")
+    assert (figures.asked, figures.answered, figures.helpful) == (1, 1, 1)
+    assert desk.inbox.create("-100", groups[0].id, "Cash?", "No.").entry.phrasings == ("Can I pay cash?",)
+    assert (old.undo(collection="-100").question, Inbox(old).cards("-100")) == ("Cash?", groups)
+    assert (desk.updates.resume(), desk.updates.is_marked(42)) == ([], True)
+    assert rows(old.store.path, "SELECT chat_id, message_id FROM deletions") == [(-100, 9)]

@@ -36,6 +36,7 @@ def build_app() -> typer.Typer:
     app.command("edit")(entries.edit)
     app.command("remove")(entries.remove)
     app.command("undo")(entries.undo)
+    app.command("redo")(entries.redo)
     app.command("list")(entries.list_entries)
     app.command("ask")(ask.ask)
     app.command("import")(files.import_file)

@@ -1,16 +1,19 @@
 """`askonce ask`: what the bot would do with a message, and why."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from askonce.entry import SHARED
 from askonce.errors import AskonceError
-from askonce.result import Candidate, Result
+from askonce.result import Candidate
 from askonce_bot.cli.common import AsJson, Collection, RankerOption, StrictnessOption, config_of, open_kb, print_json
+
+if TYPE_CHECKING:
+    from askonce_bot.desk.answering import Verdict
 
 
 def ask(
@@ -25,29 +28,39 @@ def ask(
     collection: Collection = SHARED,
 ) -> None:
     """Ask a question, or a file of them."""
+    from askonce_bot.desk import Desk
+    from askonce_bot.desk.answering import Question
+
     if (text is None) == (batch is None):
         raise AskonceError("Give either a message in quotes or --batch FILE.")
     messages = _lines(batch) if batch else [text or ""]
-    with open_kb(context, config_of(context, ranker, strictness)) as kb:
+    config = config_of(context, ranker, strictness)
+    with open_kb(context, config) as kb:
+        desk = Desk(kb, config)
+        chosen = desk.settings.get(collection)
+        chosen = replace(chosen, strictness=strictness or chosen.strictness)
         for message in messages:
-            result = kb.ask(message, collections=(collection, SHARED), overheard=overheard)
+            question = Question(message, "overheard" if overheard else "direct", not (overheard or chosen.is_group))
+            verdict = desk.answering.judge(chosen, question)
             if as_json:
-                print_json(_as_json(result, explain))
+                print_json(_as_json(verdict, explain))
                 continue
             if batch:
                 print(f"> {message}")
-            print(describe(result))
+            print(describe(verdict))
             if explain:
-                print(_explanation(result))
+                print(_explanation(verdict))
 
 
-def describe(result: Result) -> str:
-    if result.decision == "answer":
-        best = result.candidates[0]
-        return f"{_heading(best)}\n{best.entry.answer}"
-    if result.decision == "suggest":
-        return "\n  ".join(["Did you mean:", *(_heading(c) for c in result.candidates[:3] if c.suggested)])
-    return "No answer."
+def describe(verdict: "Verdict") -> str:
+    headings = [_heading(c) for c in verdict.result.candidates if c.entry in verdict.entries]
+    if verdict.decision == "answer":
+        return f"{headings[0]}\n{verdict.entries[0].answer}"
+    if verdict.decision == "suggest":
+        return "\n  ".join(["Did you mean:", *headings])
+    return (
+        "No answer." if verdict.heard else "No answer: the group is not served, or its setting `listen` rules one out."
+    )
 
 
 def _lines(path: Path) -> list[str]:
@@ -65,7 +78,7 @@ def _heading(candidate: Candidate) -> str:
     return f"{candidate.entry.id}. {candidate.entry.question} ({candidate.confidence:.0%})"
 
 
-def _as_json(result: Result, explain: bool) -> dict[str, object]:
+def _as_json(verdict: "Verdict", explain: bool) -> dict[str, object]:
     def candidate(c: Candidate) -> dict[str, object]:
         plain = {
             "id": c.entry.id,
@@ -79,13 +92,15 @@ def _as_json(result: Result, explain: bool) -> dict[str, object]:
         reasons = {"phrasing": c.phrasing, "evidence": c.evidence, "terms": c.terms, "conflict": conflict}
         return plain | reasons if explain else plain
 
-    plain: dict[str, object] = {"decision": result.decision, "candidates": [candidate(c) for c in result.candidates]}
+    result = verdict.result
+    plain: dict[str, object] = {"decision": verdict.decision, "candidates": [candidate(c) for c in result.candidates]}
     reasons = {"ranker": result.ranker, "terms": result.terms, "repairs": result.repairs, "stages": result.stages}
     return plain | reasons if explain else plain
 
 
-def _explanation(result: Result) -> str:
-    lines = ["", f"Decision: {result.decision}, by the {result.ranker} ranker", f"Terms: {' '.join(result.terms)}"]
+def _explanation(verdict: "Verdict") -> str:
+    result = verdict.result
+    lines = ["", f"Decision: {verdict.decision}, by the {result.ranker} ranker", f"Terms: {' '.join(result.terms)}"]
     if result.repairs:
         lines.append("Read as: " + ", ".join(f"{typed} → {read}" for typed, read in result.repairs.items()))
     lines.append("Phrasings: " + ", ".join(f"{count} {stage}" for stage, count in result.stages.items()))

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
+from askonce.entry import SHARED
 from askonce_bot.cli.ask import describe
 from askonce_bot.cli.common import ProgressLine, RankerOption, config_of, note
 
@@ -21,18 +22,25 @@ End with Ctrl-D or `quit`."""
 def demo(context: typer.Context, ranker: RankerOption = None) -> None:
     """Chat in the terminal with a bundled Chinese and English FAQ. It needs no token, and stores nothing."""
     from askonce.knowledge_base import KnowledgeBase
+    from askonce_bot.desk import Desk
+    from askonce_bot.desk.answering import Question
 
+    config = config_of(context, ranker)
     with (
         TemporaryDirectory() as scratch,
         as_file(files("askonce_bot") / "demo_faq.yaml") as faq,
-        KnowledgeBase(Path(scratch, "demo.db"), config_of(context, ranker), progress=ProgressLine()) as kb,
+        KnowledgeBase(Path(scratch, "demo.db"), config, progress=ProgressLine()) as kb,
     ):
         kb.import_file(faq)
         kb.prepare()
+        desk = Desk(kb, config)
         note(_WELCOME.format(count=kb.count()))
         while (message := _next_message()) not in (None, "quit", "exit"):
             if message:
-                print(describe(kb.ask(message)), flush=True)
+                print(
+                    describe(desk.answering.judge(desk.settings.get(SHARED), Question(message, private=True))),
+                    flush=True,
+                )
 
 
 def _next_message() -> str | None:

@@ -76,12 +76,12 @@ def _telegram(config: "Config") -> Iterator[Finding]:
     from telegram import User, WebhookInfo
     from telegram.error import TelegramError
 
-    from askonce_bot import host
+    from askonce_bot.telegram import host
 
     async def look(token: str) -> tuple[User, WebhookInfo]:
-        async with host.connected(token, config.telegram) as application:
+        async with host.connected(token, config.telegram) as bot:
             try:
-                return application.bot.bot, await application.bot.get_webhook_info()
+                return bot.bot, await bot.get_webhook_info()
             except TelegramError as error:
                 raise AskonceError(f"Telegram accepted it, and then failed ({error}). Try again.") from None
 

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from askonce.entry import SHARED
+from askonce.entry import SHARED, Change
 from askonce.errors import AskonceError
 from askonce_bot.cli.common import AUTHOR, AsJson, Collection, note, open_kb, print_json
 
 EntryId = Annotated[int, typer.Argument(metavar="ID", help="As `list` shows it.")]
 Phrasings = Annotated[list[str] | None, typer.Option("--phrasing", "-p", help="Another way to ask. Repeatable.")]
+
+_NOUNS = {"remove": "removal", "dismiss": "dismissal", "teach": "teaching", "lift": "lifting"}
 
 
 def add(
@@ -56,25 +58,39 @@ def undo(context: typer.Context, collection: Collection = SHARED) -> None:
         change = kb.undo(collection=collection, author=AUTHOR)
     if change is None:
         raise AskonceError("There is no change to undo.")
+    print(f"Undid {_named(change)}. `redo` makes it again.")
+
+
+def redo(context: typer.Context, collection: Collection = SHARED) -> None:
+    """Make again the change that was last undone."""
+    with open_kb(context) as kb:
+        change = kb.redo(collection=collection, author=AUTHOR)
+    if change is None:
+        raise AskonceError("There is no undone change to make again.")
+    print(f"Redid {_named(change)}.")
+
+
+def _named(change: Change) -> str:
+    subject = repr(change.question) if change.question else "a card of the inbox"
     more = f" and {len(change.entry_ids) - 1:,} more" if len(change.entry_ids) > 1 else ""
-    print(f"Undid the {change.action} of {change.question!r}{more}.")
+    return f"the {_NOUNS.get(change.action, change.action)} of {subject}{more}"
 
 
 def list_entries(context: typer.Context, as_json: AsJson = False, collection: Collection = SHARED) -> None:
     """List the entries."""
-    from askonce.files.records import to_record
+    from askonce.files import records_of
 
     if not context.obj.db.exists():
         note(f"There is no database at {context.obj.db}, so there are no entries.")
         return
     with open_kb(context) as kb:
-        found = kb.entries(collection=collection)
+        found = list(records_of(kb, collection))
     for entry in found:
         if as_json:
-            print_json(to_record(entry))
+            print_json(entry)
         else:
-            print(f"{entry.id}. {entry.question}", *(f"   ~ {text}" for text in entry.phrasings), sep="\n")
-            print(*(f"   {line}" for line in entry.answer.splitlines()), sep="\n")
+            print(f"{entry['id']}. {entry['question']}", *(f"   ~ {text}" for text in entry["phrasings"]), sep="\n")
+            print(*(f"   {line}" for line in entry["answer"].splitlines()), sep="\n")
     if not found:
         note("There are no entries yet. Start with `add` or `import`.")
 

@@ -49,11 +49,12 @@ def import_file(
 def export_file(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="Its ending gives the format: .jsonl, .yaml, .csv or .xlsx.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace the file, whatever it holds.")] = False,
     collection: Collection = SHARED,
 ) -> None:
     """Write the entries to a file."""
     with open_kb(context) as kb:
-        count = kb.export_file(file, collection=collection)
+        count = kb.export_file(file, collection=collection, force=force)
     print(f"Exported {count:,} {'entry' if count == 1 else 'entries'} to {file}.")
 
 

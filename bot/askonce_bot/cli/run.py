@@ -15,7 +15,8 @@ def run(context: typer.Context) -> None:
 
     from filelock import FileLock, Timeout
 
-    from askonce_bot import host
+    from askonce_bot.desk import Desk
+    from askonce_bot.telegram import host
 
     config, token = config_of(context), host.read_token()
     set_up_logs(token)
@@ -27,11 +28,11 @@ def run(context: typer.Context) -> None:
         # A full collection walks every cached phrasing, and stops all chats for 100 ms or more. Make it rare.
         gc.set_threshold(5_000, 10, 1_000)
         with lock:
-            asyncio.run(host.serve(kb, config, token))
+            asyncio.run(host.serve(Desk(kb, config), token))
 
 
 def set_up_logs(token: str) -> None:
-    from askonce_bot.runtime.secrecy import TokenFilter
+    from askonce_bot.telegram.runtime.secrecy import TokenFilter
 
     logging.getLogger("askonce_bot").setLevel(logging.INFO)
     # The library logs a traceback for each failure that it then raises, and that we put into words.

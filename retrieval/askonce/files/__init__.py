@@ -1,12 +1,18 @@
-"""Brings FAQ files in and takes them out: read → screen → plan → store, and back."""
+"""Brings FAQ files in and takes them out: read → screen → merge → plan → store, and back."""
 
 from askonce.files.decoding import decode
-from askonce.files.exporting import EXPORT_FORMATS, check_export_path, export_bytes, export_faq, write_entries
+from askonce.files.exporting import (
+    EXPORT_FORMATS,
+    check_export_path,
+    export_bytes,
+    export_faq,
+    records_of,
+    write_entries,
+)
+from askonce.files.formats import read_faq
 from askonce.files.importing import import_faq
 from askonce.files.limits import MAX_BYTES
 from askonce.files.problems import FileError
-from askonce.files.reading import read_faq
-from askonce.files.records import to_record
 from askonce.files.report import ImportReport, Note, Place
 from askonce.files.rows import Faq
 
@@ -24,6 +30,6 @@ __all__ = [
     "export_faq",
     "import_faq",
     "read_faq",
-    "to_record",
+    "records_of",
     "write_entries",
 ]

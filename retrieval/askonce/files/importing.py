@@ -1,61 +1,66 @@
 """An import: all or nothing, and one change for `undo`."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from sqlite3 import Connection
-from typing import TYPE_CHECKING
 
-from askonce import editing
 from askonce.entry import SHARED
 from askonce.files.matching import Stored
+from askonce.files.merging import Merged, merge, remember
 from askonce.files.planning import Plan, plan
 from askonce.files.problems import naming
 from askonce.files.report import ImportReport
 from askonce.files.rows import Faq
 from askonce.files.screening import Wordings, screen
+from askonce.knowledge_base import KnowledgeBase
 from askonce.progress import Progress, no_progress
-from askonce.store import entries, journal
+from askonce.store import collections, entries, journal
 from askonce.validation import Checked
-
-if TYPE_CHECKING:
-    from askonce.knowledge_base import KnowledgeBase
 
 
 def import_faq(
-    kb: "KnowledgeBase",
+    kb: KnowledgeBase,
     faq: Faq,
     *,
     collection: str = SHARED,
     author: str = "",
     dry_run: bool = False,
     progress: Progress = no_progress,
+    within: Callable[[], AbstractContextManager[object]] = nullcontext,
 ) -> ImportReport:
-    """Adds and updates entries, and removes none. Other writers wait only while the result is stored."""
-    wordings = Wordings(kb.tokeniser)
+    """Adds and updates entries, and removes none.
+
+    Other writers wait only while the result is stored. That is done `within` a transaction of the caller's, if given.
+    """
+    wordings, copy = Wordings(kb.tokeniser), f"{author} {faq.name}"
     screened = screen(faq.rows, wordings, progress)
 
-    def planned(db: Connection) -> tuple[Plan, list[Checked]]:
+    def planned(db: Connection) -> tuple[Merged, Plan, list[Checked]]:
+        stored = Stored(db, collection, wordings)
+        merged = merge(db, collection, screened.rows, stored.entries, copy)
         with naming(faq.name):
-            made = plan(screened.rows, Stored(db, collection, wordings), wordings, collection)
-        return made, [Checked(entry, {text: wordings[text] for text in entry.wordings}) for entry in made.changed]
+            made = plan(merged.rows, stored, wordings, collections.current_name(db, collection))
+        return merged, made, [Checked(new, {text: wordings[text] for text in new.wordings}) for new in made.changed]
 
     with kb.store.read() as db:
         revision = journal.revision(db, collection)
-        result, batch = planned(db)
+        merged, result, batch = planned(db)
     if batch and not dry_run:
-        with kb._changing() as db:
-            if journal.revision(db, collection) != revision:
-                result, batch = planned(db)
-            if entries.is_unused(db):
+        with within(), kb.changing(collection, author) as writer:
+            if journal.revision(writer.db, collection) != revision:
+                merged, result, batch = planned(writer.db)
+            if not entries.last_id(writer.db):
                 batch = _with_ids(batch, result.exported_ids)
-            editing.commit(db, collection, put=batch, action="import", author=author, progress=progress)
+            remember(writer.db, merged.rows, writer.commit("import", put=batch, progress=progress), copy)
 
-    notes = sorted((*faq.notes, *screened.notes, *result.notes), key=lambda note: (note.place.sheet, note.place.number))
+    notes = [*faq.notes, *screened.notes, *merged.notes, *result.notes]
     updated = len(result.updated_questions)
     return ImportReport(
         added=len(batch) - updated,
         updated=updated,
-        unchanged=result.unchanged,
-        notes=tuple(notes),
+        unchanged=result.unchanged + sum(not note.skipped for note in merged.notes),
+        notes=tuple(sorted(notes, key=lambda note: (note.place.sheet, note.place.number))),
         updated_questions=tuple(result.updated_questions),
         dry_run=dry_run,
     )

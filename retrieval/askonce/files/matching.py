@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 
 from askonce.entry import Entry
-from askonce.files.records import had_question
 from askonce.files.rows import Row
 from askonce.files.screening import Wordings
-from askonce.store import entries, journal
+from askonce.store import entries
 
 # An answer identifies an entry from this many letters and digits, a Chinese character counting as two and a half.
 _IDENTIFYING = 12
@@ -20,7 +19,6 @@ class Stored:
 
     def __init__(self, db: Connection, collection: str, wordings: Wordings) -> None:
         self.entries = {entry.id: entry for entry in entries.page(db, collection, 0, None)}
-        self.former_questions = journal.former_questions(db, collection)
         self.keys: dict[str, str] = {}
         self.owners: dict[str, list[Entry]] = defaultdict(list)
         for entry_id, text, key in entries.keys(db, collection):
@@ -30,7 +28,7 @@ class Stored:
 
 
 @dataclass(slots=True, eq=False)
-class Group:
+class Match:
     """The rows that make one entry. The first gives the answer."""
 
     old: Entry | None
@@ -38,42 +36,42 @@ class Group:
     renames: bool = True  # false when the rows only add wordings to the stored question
 
 
-def group(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> list[Group]:
+def match(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> list[Match]:
     """In the order of the file."""
-    groups = _claim(rows, stored, wordings)
-    claimed = {found.old.id: found for found in groups.values() if found.old}
-    by_answer: dict[object, Group] = {}
-    for index in sorted(groups):
-        by_answer.setdefault(_identity(rows[index], wordings), groups[index])
+    matches = _claim(rows, stored, wordings)
+    claimed = {found.old.id: found for found in matches.values() if found.old}
+    by_answer: dict[object, Match] = {}
+    for index in sorted(matches):
+        by_answer.setdefault(_identity(rows[index], wordings), matches[index])
 
     # A row joins the stored entry that has one of its wordings, provided that the answers agree.
     for index, row in enumerate(rows):
-        if index in groups:
+        if index in matches:
             continue
         for old in (old for text in row.entry.wordings for old in stored.owners.get(wordings[text].key, ())):
             found = claimed.get(old.id)
             if found is None and same_answer(row, old):
-                found = claimed[old.id] = Group(old, renames=row.distinct)
+                found = claimed[old.id] = Match(old, renames=row.distinct)
             elif found is None or row.distinct or found.rows[0].entry.answer != row.entry.answer:
                 continue
             found.rows.append(row)
-            groups[index] = found
+            matches[index] = found
             by_answer.setdefault(_identity(row, wordings), found)
             break
 
     for index, row in enumerate(rows):
-        if index not in groups:
-            found = by_answer.setdefault(_identity(row, wordings), new := Group(None))
-            groups[index] = new if row.distinct else found
-            groups[index].rows.append(row)
-    return list(dict.fromkeys(groups[index] for index in range(len(rows))))
+        if index not in matches:
+            found = by_answer.setdefault(_identity(row, wordings), new := Match(None))
+            matches[index] = new if row.distinct else found
+            matches[index].rows.append(row)
+    return list(dict.fromkeys(matches[index] for index in range(len(rows))))
 
 
 def same_answer(row: Row, old: Entry) -> bool:
     return old.answer in (row.entry.answer, row.typed)
 
 
-def _claim(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> dict[int, Group]:
+def _claim(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> dict[int, Match]:
     """Pairs rows, by index, with entries. The surest evidence goes first, and an id alone is none."""
 
     def with_question(row: Row) -> list[Entry]:
@@ -83,31 +81,30 @@ def _claim(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> dict[int,
     def with_id(row: Row) -> list[Entry]:
         return [stored.entries[row.entry.id]] if row.entry.id in stored.entries else []
 
-    def exported_from(row: Row, old: Entry) -> bool:
-        questions = (old.question, *stored.former_questions.get(old.id, ()))
-        return bool(row.fingerprint) and any(had_question(row.fingerprint, question) for question in questions)
+    def same_but_reworded(row: Row, old: Entry) -> bool:
+        """A fingerprint that is not this entry's shows that the id is another database's."""
+        return row.distinct and not row.fingerprint and same_answer(row, old) and _identifies(old.answer)
 
     rules: list[tuple[Callable[[Row], Iterable[Entry]], Callable[[Row, Entry], bool]]] = [
+        (with_id, lambda row, old: row.is_own),
         (with_id, lambda row, old: row.entry.question == old.question and same_answer(row, old)),
         (with_question, same_answer),
         (with_id, lambda row, old: row.entry.question == old.question),
-        (with_id, lambda row, old: exported_from(row, old) and same_answer(row, old)),
-        (with_id, exported_from),
         (with_question, lambda row, old: True),
-        (with_id, lambda row, old: row.distinct and same_answer(row, old) and _identifies(old.answer)),
+        (with_id, same_but_reworded),
     ]
-    groups: dict[int, Group] = {}
+    matches: dict[int, Match] = {}
     free = set(stored.entries)
     for candidates, accepts in rules:
         for index, row in enumerate(rows if free else ()):
-            if index in groups:
+            if index in matches:
                 continue
             for old in candidates(row):
                 if old.id in free and accepts(row, old):
                     free.remove(old.id)
-                    groups[index] = Group(old, [row])
+                    matches[index] = Match(old, [row])
                     break
-    return groups
+    return matches
 
 
 def _identity(row: Row, wordings: Wordings) -> object:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from askonce.entry import Entry, Markup
-from askonce.files.matching import Group, Stored, group
+from askonce.files.matching import Match, Stored, match
 from askonce.files.report import Note
 from askonce.files.rows import Row, check_sizes
 from askonce.files.screening import Wordings, without
@@ -22,10 +22,10 @@ class Plan:
 
 def plan(rows: Sequence[Row], stored: Stored, wordings: Wordings, collection: str) -> Plan:
     result = Plan()
-    groups = group(rows, stored, wordings)
+    matches = match(rows, stored, wordings)
     in_file = {wordings[text].key for row in rows for text in row.entry.wordings}
-    touched = {found.old.id for found in groups if found.old}
-    for found in groups:
+    touched = {found.old.id for found in matches if found.old}
+    for found in matches:
         lead, old = found.rows[0], found.old
         taken = (_yield_to_others(row, old, stored, touched, wordings, result.notes) for row in found.rows)
         texts = [text for row in taken if row for text in row.entry.wordings]
@@ -70,7 +70,7 @@ def _yield_to_others(
 
 
 def _with_stored(
-    texts: list[str], found: Group, old: Entry, stored: Stored, in_file: set[str], wordings: Wordings
+    texts: list[str], found: Match, old: Entry, stored: Stored, in_file: set[str], wordings: Wordings
 ) -> list[str]:
     """Phrasings that admins have added stay, unless the file gives them to another entry."""
     own = {wordings[text].key for text in texts}

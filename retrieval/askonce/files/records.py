@@ -1,42 +1,20 @@
 """An entry as a JSON object: the format of `list --json` and of exports."""
 
-import hashlib
 import re
 from dataclasses import asdict
 from typing import Any
 
 from askonce.entry import PLAIN, Button, Entry, Markup, Media, Span
 from askonce.files.columns import is_clear_name
+from askonce.files.fingerprints import Fingerprint
 from askonce.files.report import Reason
 from askonce.files.spans import covered, is_link, relocate, units
 
-_FINGERPRINT = re.compile(r"q[\da-f]{10}a[\da-f]{10}")
 _ID = re.compile(r"\s*(\d{1,18})(?:\.0+)?\s*")
 _MEDIA = ("photo", "video", "document", "animation", "audio", "voice")
 
 
-def _digest(text: str) -> str:
-    return hashlib.blake2s(text.encode(errors="replace"), digest_size=5).hexdigest()
-
-
-def fingerprint(entry: Entry) -> str:
-    """Tells, after an edit, what the row was when it was exported. The letters keep it text in a spreadsheet."""
-    return f"q{_digest(entry.question)}a{_digest(entry.answer)}"
-
-
-def is_fingerprint(value: object) -> bool:
-    return isinstance(value, str) and _FINGERPRINT.fullmatch(value) is not None
-
-
-def had_question(mark: str, question: str) -> bool:
-    return mark.startswith(f"q{_digest(question)}a")
-
-
-def had_answer(mark: str, answer: str) -> bool:
-    return mark.endswith(f"a{_digest(answer)}")
-
-
-def to_record(entry: Entry) -> dict[str, Any]:
+def to_record(entry: Entry, origin: str) -> dict[str, Any]:
     record = {"id": entry.id, "question": entry.question, "phrasings": list(entry.phrasings), "answer": entry.answer}
     if entry.markup != PLAIN:
         markup = entry.markup
@@ -52,7 +30,7 @@ def to_record(entry: Entry) -> dict[str, Any]:
     if not entry.id:
         del record["id"]
         return record
-    return record | {"fingerprint": fingerprint(entry)}
+    return record | {"fingerprint": str(Fingerprint.of(entry, origin))}
 
 
 def read_id(value: object) -> int:

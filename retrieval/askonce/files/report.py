@@ -16,6 +16,9 @@ Reason = Literal[
     "formatting_lost",
     "turns_lost",
     "sheet_ignored",
+    "outdated",
+    "changed_twice",
+    "removed",
 ]
 
 _REASONS: dict[Reason, str] = {
@@ -31,6 +34,9 @@ _REASONS: dict[Reason, str] = {
     "formatting_lost": "lost the formatting or link of words that are no longer in its answer",
     "sheet_ignored": "was not read: it is hidden, or has no question and answer columns",
     "turns_lost": "has further turns or alternative replies, of which only the first answer was taken",
+    "outdated": "is older than {other}, which was kept",
+    "changed_twice": "is a conflict: {other} has changed too since the export, and was kept",
+    "removed": "has been removed since the export. To add it again, empty its id and fingerprint",
 }
 
 
@@ -55,7 +61,7 @@ class Note:
     place: Place
     question: str = ""  # the wording concerned
     skipped: bool = False  # true when nothing of the row was taken
-    other: Place | int | None = None  # for a conflict or duplicate: the other row, or the stored entry's id
+    other: Place | int | None = None  # the other row concerned, or the stored entry's id
 
     def __str__(self) -> str:
         other = f"entry {self.other}" if isinstance(self.other, int) else str(self.other)
@@ -80,4 +86,4 @@ class ImportReport:
 
     @property
     def conflicts(self) -> int:
-        return sum(note.reason == "conflict" for note in self.notes)
+        return sum(note.reason in ("conflict", "changed_twice") for note in self.notes)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry
+from askonce.files.fingerprints import Fingerprint
 from askonce.files.limits import MAX_ROWS
 from askonce.files.problems import FileError
 from askonce.files.report import Note, Place, Reason
@@ -17,10 +18,11 @@ class Row:
     entry: Entry
     place: Place
     typed: str | None = None  # the answer before its HTML or Markdown was read
-    fingerprint: str = ""  # present in askonce's own exports
+    fingerprint: Fingerprint | None = None  # present in askonce's own exports
     distinct: bool = False  # an entry of its own: never merged, and it keeps a wording that another entry has
     all_phrasings: bool = False  # a stored phrasing that the row lacks is to be removed
     all_markup: bool = False  # the same for formatting, media, buttons and extra keys
+    is_own: bool = False  # exported from the stored entry that has its id
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,11 @@ from askonce.entry import Entry, Markup
 from askonce.files import rose
 from askonce.files.cells import split_phrasings
 from askonce.files.columns import Columns, find_columns, is_clear_name, is_off
+from askonce.files.fingerprints import Fingerprint
 from askonce.files.formatting import read_answer
 from askonce.files.limits import MAX_DEPTH
 from askonce.files.problems import FileError
-from askonce.files.records import had_answer, is_fingerprint, read_id, read_markup
+from askonce.files.records import read_id, read_markup
 from askonce.files.report import Place, Reason
 from askonce.files.rows import Collector, Row, check_rows, tidy
 from askonce.files.trees import Bare, Located, json_values, resolved, yaml_documents
@@ -104,7 +105,8 @@ class _Reader:
             return
         used = {*columns.questions, *columns.phrasings, columns.answer, columns.id}
         extra = resolved({key: values[at] for at, key in enumerate(record) if at not in used}, place)
-        mark = extra.pop("fingerprint") if is_fingerprint(extra.get("fingerprint")) else ""
+        if mark := Fingerprint.parse(extra.get("fingerprint")):
+            del extra["fingerprint"]
         given = extra.pop("markup") if isinstance(extra.get("markup"), dict) else None
         if mark and isinstance(extra.get("extra"), dict):
             extra |= extra.pop("extra")
@@ -114,7 +116,7 @@ class _Reader:
         if given is not None:
             markup, lost = read_markup(given, typed)
             losses += lost
-        elif not self._is_exact and not had_answer(mark, typed):
+        elif not self._is_exact and not (mark and mark.had_answer(typed)):
             read = read_answer(typed, place)
             answer, markup = read.text, Markup(read.spans)
             losses += read.losses

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from askonce.entry import Entry, Markup, Span
 from askonce.files.cells import split_phrasings, split_question, unguard
 from askonce.files.columns import Columns, find_columns, is_clear_name, is_off
+from askonce.files.fingerprints import Fingerprint
 from askonce.files.formatting import read_answer, unix_lines
 from askonce.files.html_text import Formatted
 from askonce.files.problems import FileError
-from askonce.files.records import had_answer, is_fingerprint, read_id
+from askonce.files.records import read_id
 from askonce.files.report import Note, Place
 from askonce.files.rows import Collector, Row, tidy
 from askonce.files.spans import is_link, units
@@ -95,8 +96,7 @@ def _read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collec
     context_only = names.index("iscontextonly") if "iscontextonly" in names else None
     for number, cells, further in _with_continuations(table, columns):
         place, typed = table.place(number), _cell(cells, columns.answer)
-        mark = _cell(cells, columns.fingerprint).strip()
-        mark = mark if is_fingerprint(mark) else ""
+        mark = Fingerprint.parse(_cell(cells, columns.fingerprint).strip())
         asked = [_cell(cells, column) for column in columns.questions]
         question, phrasings = tidy(
             (asked if mark else [text for cell in asked for text in split_question(cell)])
@@ -107,9 +107,9 @@ def _read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collec
         if is_off(_cell(cells, columns.enabled)) or _cell(cells, context_only).lower() == "true":
             out.skip("disabled", place, question)
             continue
-        if mark and not had_answer(mark, typed):
+        if mark and not mark.had_answer(typed):
             typed = unix_lines(typed)
-        if mark and had_answer(mark, typed):
+        if mark and mark.had_answer(typed):
             answer = Formatted(typed)
         else:
             answer = read_answer(_QNA_BREAK.sub(r"\n\n", typed).replace("\\n", "\n") if is_qna_maker else typed, place)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askonce.history.messages import Message
-from askonce.history.questions import PARTICULARS
+from askonce.particulars import PARTICULARS
 from askonce.progress import Progress, no_progress
 from askonce.text.tokeniser import Tokeniser
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from askonce.entry import SHARED
 from askonce.extras import require
+from askonce.history.conversations import find_questions
 from askonce.history.corpus import build_corpus
 from askonce.history.drafts import find_drafts
-from askonce.history.names import without_names
+from askonce.history.loading import read_history
+from askonce.history.names import nickname_test, without_names
 from askonce.history.options import LearnOptions
-from askonce.history.questions import find_questions
-from askonce.history.reading import read_history
 from askonce.history.synonyms import find_synonyms
 from askonce.history.topics import Topic, find_topics
 from askonce.history.word2vec import train
@@ -59,7 +59,7 @@ def learn(
                 vectors.save(db, collection)
             stored = len(vectors)
         faq_terms = {term for text in wordings for term in kb.tokeniser.analyse(text).terms}
-        synonyms = find_synonyms(corpus, trained, faq_terms, guard, options, progress)
+        synonyms = find_synonyms(corpus, trained, faq_terms, guard, nickname_test(history), options, progress)
         synonyms = inbox.propose(collection, "synonym", synonyms)
     del corpus  # The largest thing in memory, and the model is about to be loaded.
     questions = find_questions(history, messages, kb.tokeniser, progress)

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-GAP = "…"  # stands where a name was
-
 
 @dataclass(frozen=True, slots=True)
 class Message:

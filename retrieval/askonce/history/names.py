@@ -5,12 +5,15 @@ A member may be called "Will" or "VPN fan", so a name that the chat uses as an o
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import regex
+from anyascii import anyascii
 
-from askonce.history.messages import GAP, History, Message
+from askonce.greetings import HELLO
+from askonce.history.messages import History, Message
+from askonce.particulars import GAP
 from askonce.progress import Progress, no_progress
 from askonce.text.normalise import normalise
 from askonce.text.requests import is_small_talk
@@ -19,12 +22,15 @@ from askonce.text.tokeniser import function_terms, is_han, stem
 _UNIT = regex.compile(r"\p{Han}|[\w--\p{Han}]+", regex.V1)  # Names are matched by whole words, and by Han characters.
 _RUN = regex.compile(r"\p{Han}+|[\w--\p{Han}]+", regex.V1)
 _HANDLE = regex.compile(r"(?<![a-z0-9_./])@[a-z0-9_]{3,}+(?<!bot)|tg://user\S+", regex.IGNORECASE)
-_GREETED = regex.compile(r"(?:\b(?:thanks?|thx|thank you|hi|hello|hey|ask|ping|cc)\b|谢谢|感谢|多谢|你好|@)\W*$")
+_GREETED = regex.compile(rf"(?:(?<![a-z])(?:{HELLO})|\b(?:thanks?|thx|thank you|ask|ping|cc)\b|谢谢|感谢|多谢|@)\W*$")
 _NICK = r"[a-z_][a-z0-9_-]{2,}+"
 _OPENER = regex.compile(rf"[<@]? ?({_NICK})(?:(?P<mark> ?,?[:>^]+ | {{2}})|(?P<comma> ?[,.] )|\s\S)", regex.IGNORECASE)
 _CLOSER = regex.compile(rf"[,|>] ({_NICK})[ ?.!]*$", regex.IGNORECASE)
 _EDGES = regex.compile(rf"^(?:\W{{0,2}}{GAP}(?:\. )?[\s:：,，>^|-]*)+|(?:[\s,，|>]*{GAP})+ ?(?=[.!?。！？]*$)")
+_LATIN = regex.compile(r"[\p{Latin}\p{Mn}\d_]+")
+_ENDEARMENT = regex.compile(r"(\w)\1?(?:y|ie)$")  # Sammy, Robbie
 
+_IN_ADDRESS = 0.15  # the share of a word's uses from which it may be a name
 _MANY_PEOPLE = 5  # fewer cannot show that a name is an ordinary word
 _NEAR = 30  # messages
 _ONE_VISIT = 1_000  # messages
@@ -57,7 +63,7 @@ class _Finder:
 
     def find(self, text: str) -> Iterator[tuple[Key, int, int]]:
         """Each name with its place, the longest first where they overlap."""
-        units = [self._folded.get(u) or self._folded.setdefault(u, normalise(u)) for u in _UNIT.findall(text)]
+        units = [self._folded.get(u) or self._folded.setdefault(u, _fold(u)) for u in _UNIT.findall(text)]
         if self._lengths.keys().isdisjoint(units):
             return
         spans, free = [match.span() for match in _UNIT.finditer(text)], 0
@@ -101,8 +107,35 @@ def without_names(history: History, known: Iterable[str], progress: Progress = n
     return cleaned
 
 
+def nickname_test(history: History) -> Callable[[str], bool]:
+    """Says whether a word may be what someone is called: short for a sender's name, or often used in address."""
+    parts = {part for key in _candidates(history) for part in key if part.isascii()}
+    starts = {part[:length] for part in parts for length in range(3, len(part) + 1)}
+    counts: Counter[str] = Counter()
+    in_address: Counter[str] = Counter()
+    for message in history.messages:
+        for found in _RUN.finditer(message.text):
+            word, (start, end) = _fold(found[0]), found.span()
+            counts[word] += 1
+            opens = start == 0 and message.text[end : end + 1] in (":", "：", ",", "，")
+            in_address[word] += opens or _is_addressed(message.text, start, end)
+
+    def may_be_nickname(word: str) -> bool:
+        word = _fold(word)
+        is_short_form = word in starts or _ENDEARMENT.sub(r"\1", word) in starts
+        return is_short_form or in_address[word] > _IN_ADDRESS * counts[word]
+
+    return may_be_nickname
+
+
+def _fold(word: str) -> str:
+    """People write Jose for José."""
+    word = normalise(word)
+    return anyascii(word) if _LATIN.fullmatch(word) else word
+
+
 def _key(name: str) -> Key:
-    return tuple(map(normalise, _UNIT.findall(name)))
+    return tuple(map(_fold, _UNIT.findall(name)))
 
 
 def _could_be_name(key: Key) -> bool:
@@ -112,7 +145,7 @@ def _could_be_name(key: Key) -> bool:
 
 
 def _candidates(history: History) -> dict[Key, _Uses]:
-    """Each display name, the words in it, and the given name in a Chinese one."""
+    """Each display name and the words in it. For a Chinese one, the given name and the usual forms of address."""
     uses: dict[Key, _Uses] = defaultdict(_Uses)
     for name, sender in history.names.items():
         runs = _RUN.findall(name)
@@ -120,6 +153,9 @@ def _candidates(history: History) -> dict[Key, _Uses]:
             uses[_key(whole)].owners.add(sender)
         for part in (*runs, *(run[-2:] for run in runs if len(run) > 2 and is_han(run))):
             uses.setdefault(_key(part), _Uses())
+        for surname in (run[0] for run in runs if 2 <= len(run) <= 3 and is_han(run)):
+            for familiar in ("老{}", "小{}", "{}哥", "{}姐", "{}总", "{}老师"):
+                uses.setdefault(_key(familiar.format(surname)), _Uses())
     return {key: use for key, use in uses.items() if _could_be_name(key)}
 
 

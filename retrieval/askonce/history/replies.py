@@ -2,8 +2,8 @@
 
 import regex
 
-from askonce.history.messages import GAP
-from askonce.history.questions import Question, Reply, subject_tokens
+from askonce.history.conversations import Question, Reply, subject_tokens
+from askonce.particulars import GAP
 from askonce.text.requests import is_request, is_small_talk
 from askonce.text.tokeniser import Analysis
 

@@ -1,7 +1,7 @@
 """Proposes synonyms: a group's misspellings, abbreviations and jargon."""
 
 from array import array
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
@@ -36,6 +36,7 @@ def find_synonyms(
     trained: Trained,
     faq_terms: Collection[str],
     guard: Guard,
+    may_be_nickname: Callable[[str], bool],
     options: LearnOptions,
     progress: Progress,
 ) -> list[Proposal]:
@@ -67,6 +68,8 @@ def find_synonyms(
     for _, a, b in sorted(scored, reverse=True):
         chained = a in chosen or b in chosen or a in chosen.values()
         if len(chosen) == MAX_SYNONYMS or chained:
+            continue
+        if any(terms[at] not in faq_terms and may_be_nickname(words[at]) for at in (a, b)):
             continue
         if not are_alternatives(words[a], words[b]) and not guard.opposed(words[a], words[b]):
             chosen[a] = b

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TextIO
 
-from askonce.history.messages import GAP, History, Message
+from askonce.history.messages import History, Message
 from askonce.history.options import HistoryError, LearnOptions
+from askonce.particulars import GAP
 from askonce.progress import Progress
 from askonce.text.normalise import normalise
 

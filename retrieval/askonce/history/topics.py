@@ -9,10 +9,10 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from askonce.history.messages import GAP
+from askonce.history.conversations import Question, stands_alone, subject_tokens
 from askonce.history.options import LearnOptions
-from askonce.history.questions import Question, stands_alone, subject_tokens
 from askonce.history.word_vectors import WordVectors
+from askonce.particulars import GAP
 from askonce.progress import Progress
 
 _WORDS, _EXAMPLES = 6, 3  # shown for each topic

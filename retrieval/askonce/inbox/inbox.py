@@ -1,33 +1,44 @@
 """Record what went unanswered, list it by meaning, and turn it into changes to the FAQ."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from sqlite3 import Connection
-from typing import Literal, get_args
+from typing import Literal
 
+from askonce.editing import Writer
 from askonce.entry import MAX_QUESTION, PLAIN, SHARED, Entry, Markup
 from askonce.errors import NoSuchEntryError
-from askonce.inbox import catching_up, copies, rows
-from askonce.inbox.group import Group, Kind, Proposal, Resolution
+from askonce.inbox import card_rows, catching_up
+from askonce.inbox.card import Card, Proposal, Resolution
 from askonce.inbox.placing import Placer
 from askonce.knowledge_base import KnowledgeBase
+from askonce.particulars import without_particulars
 from askonce.result import Candidate
-from askonce.store import collections, entries
+from askonce.store import collections, copies, entries, lessons
+from askonce.store.effects import Effects
 from askonce.text.tokeniser import function_terms
 
-KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_QUESTIONS = 5_000  # for each collection
 _DAY = 86_400
+_CLOSED_KEPT = 2 * _DAY  # for `undo`
 _LIKELY = 0.5  # the confidence from which an entry is suggested though it shares no telling word
 
 
 class Inbox:
-    """Every action is one transaction. It returns None if the group is gone, or belongs to another collection."""
+    """Every action is one transaction and one undo. It returns None if the card is gone, or another collection's.
 
-    def __init__(self, kb: KnowledgeBase, *, limit: int = MAX_QUESTIONS) -> None:
-        self._kb = kb
-        self._limit = limit
+    `on_answered` is called inside the transaction that answers a card.
+    """
+
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        on_answered: catching_up.OnAnswered = lambda collection, resolution: None,
+        *,
+        limit: int = MAX_QUESTIONS,
+    ) -> None:
+        self._kb, self._on_answered, self._limit = kb, on_answered, limit
         self._placer = Placer(kb)
 
     def record(
@@ -55,11 +66,11 @@ class Inbox:
         vector = self._placer.vector(text)
         with self._kb.store.write() as db:
             collection_id = collections.ensure(db, collection)
-            wording_id = rows.find_wording(db, collection_id, kind, sent, key) or rows.new_wording(
-                db, rows.new_group(db, collection_id, kind, now, sent), text, key, vector
+            wording_id = card_rows.find_wording(db, collection_id, kind, sent, key) or card_rows.new_wording(
+                db, card_rows.new_card(db, collection_id, kind, now, sent), text, key, vector
             )
-            rows.add_ask(db, wording_id, asker, reply_to, picked, now)
-            rows.trim(db, collection_id, self._limit)
+            card_rows.add_ask(db, wording_id, asker, reply_to, picked, now)
+            card_rows.trim(db, collection_id, asker, self._limit)
         return True
 
     def propose(
@@ -69,161 +80,136 @@ class Inbox:
         now, added = time.time(), []
         with self._kb.store.write() as db:
             collection_id = collections.ensure(db, collection)
-            rows.delete_kind(db, collection_id, kind)
+            card_rows.delete_kind(db, collection_id, kind)
             for proposal in proposals:
-                if not rows.is_settled(db, collection_id, proposal.wordings[0], proposal.answer):
-                    group_id = rows.new_group(db, collection_id, kind, now, None, proposal.answer, proposal.people)
+                if not card_rows.is_settled(db, collection_id, proposal.wordings[0], proposal.answer):
+                    card_id = card_rows.new_card(db, collection_id, kind, now, None, proposal.answer, proposal.people)
                     for text in proposal.wordings:
-                        rows.new_wording(db, group_id, text, self._kb.tokeniser.analyse(text).key)
+                        card_rows.new_wording(db, card_id, text, self._kb.tokeniser.analyse(text).key)
                     added.append(proposal)
         return added
 
-    def count(self, collection: str, *, kinds: Collection[Kind] = KINDS) -> int:
-        """How many groups are waiting."""
+    def card_ids(self, collection: str) -> list[int]:
+        """Members' questions, then drafts, then synonyms, each most asked first."""
         self._placer.place(collection)
         with self._kb.store.read() as db:
-            return rows.count(db, collection, kinds)
+            return card_rows.in_order(db, collection)
 
-    def groups(
-        self, collection: str, *, kinds: Collection[Kind] = KINDS, offset: int = 0, limit: int = 10, shared: bool = True
-    ) -> list[Group]:
-        """Members' questions, then drafts, then synonyms, each most asked first.
+    def cards(self, collection: str, *, limit: int = 10) -> list[Card]:
+        return [card for card_id in self.card_ids(collection)[:limit] if (card := self.get(collection, card_id))]
 
-        `shared` says whether an entry of the shared collection may be suggested.
-        """
-        self._placer.place(collection)
-        with self._kb.store.read() as db:
-            ids = rows.page(db, collection, kinds, offset, limit)
-        return [group for id_ in ids if (group := self.get(collection, id_, shared=shared))]
-
-    def get(self, collection: str, group_id: int, *, shared: bool = True) -> Group | None:
+    def get(self, collection: str, card_id: int, *, shared: bool = True) -> Card | None:
+        """`shared` says whether an entry of the shared collection may be suggested."""
         searched = (collection, SHARED) if shared else (collection,)
         with self._kb.store.read() as db:
-            if (found := rows.fetch(db, collection, group_id)) is None:
+            if (found := card_rows.fetch(db, collection, card_id)) is None:
                 return None
-            group, sent = found
-            group = replace(group, sent=_first(db, [sent or 0], (collection, SHARED)))
-            picked = _first(db, rows.picks(db, group_id), searched)
-        return replace(group, suggested=picked or self._suggest(group, searched))
+            card, sent = found
+            card = replace(card, sent=_first(db, [sent or 0], (collection, SHARED)))
+            picked = _first(db, card_rows.picks(db, card_id), searched)
+        return replace(card, suggested=picked or self._suggest(card, searched))
 
-    def attach(self, collection: str, group_id: int, entry_id: int, *, author: str = "") -> Resolution | None:
-        """Adds the group's examples to an entry as phrasings. Of an entry in `shared`, a group gets its own copy."""
-        with self._kb.store.write() as db:
-            if (group := _questions(db, collection, group_id)) is None:
+    def attach(
+        self, collection: str, card_id: int, entry_id: int, *, mended: Entry | None = None, author: str = ""
+    ) -> Resolution | None:
+        """Adds the card's examples to an entry as phrasings. Of an entry in `shared`, a group gets its own copy.
+
+        `mended` is that entry with a better answer, which it gets in the same change.
+        """
+        with self._kb.changing(collection, author) as writer:
+            if (card := _questions(writer, card_id)) is None:
                 return None
-            if (entry := _first(db, [entry_id], (collection, SHARED))) is None:
-                raise NoSuchEntryError(entry_id)
-            if entry.collection == collection:
-                return self._answer(db, group, entry, author)
-            if own := _first(db, list(self._holders(db, collection, entry.question)), (collection,)):
-                return self._answer(db, group, own, author)
-            resolution = self._answer(db, group, replace(entry, id=0, collection=collection), author)
+            entry = mended or _visible(writer, entry_id)
+            if entry.collection == writer.collection:
+                return self._answer(writer, card, entry)
+            if own := writer.holders(entry.question):
+                return self._answer(writer, card, writer.get(min(own)))
+            unused = tuple(text for text in entry.phrasings if not writer.holders(text))
+            resolution = self._answer(writer, card, Entry(entry.question, entry.answer, unused, entry.markup))
             assert resolution.entry
-            copies.note(db, resolution.entry, entry.id)
+            copies.note(writer.db, resolution.entry, entry.id)
             return resolution
 
     def create(
-        self,
-        collection: str,
-        group_id: int,
-        answer: str,
-        *,
-        question: str | None = None,
-        markup: Markup = PLAIN,
-        author: str = "",
+        self, collection: str, card_id: int, title: str, answer: str, *, markup: Markup = PLAIN, author: str = ""
     ) -> Resolution | None:
-        """Starts an entry from the group's examples. If an entry has one of them already, that one is left out."""
-        with self._kb.store.write() as db:
-            if (group := _questions(db, collection, group_id)) is None:
-                return None
-            question = question or next(iter(self._unused(db, collection, group.examples)), group.question)
-            return self._answer(db, group, Entry(question, answer, markup=markup, collection=collection), author)
+        """Starts an entry with the card's examples as phrasings. Members will see `title`, so staff must have."""
+        with self._kb.changing(collection, author) as writer:
+            card = _questions(writer, card_id)
+            return self._answer(writer, card, Entry(title, answer, markup=markup)) if card else None
 
-    def approve(self, collection: str, group_id: int, *, author: str = "") -> Resolution | None:
+    def approve(self, collection: str, card_id: int, *, author: str = "") -> Resolution | None:
         """Accepts a draft or a synonym as it was proposed."""
-        with self._kb.store.write() as db:
-            found = rows.fetch(db, collection, group_id)
-            if found is None or not (group := found[0]).proposal:
+        with self._kb.changing(collection, author) as writer:
+            if (card := _card(writer, card_id)) is None or not card.proposal:
                 return None
-            if group.kind == "draft":
-                return self.create(collection, group_id, group.proposal, author=author)
-            self._kb.lessons.add_pair("synonym", group.question, group.proposal, collection=collection)
-            return _close(db, group)
-
-    def dismiss(self, collection: str, group_id: int) -> Resolution | None:
-        with self._kb.store.write() as db:
-            found = rows.fetch(db, collection, group_id)
-            return _close(db, found[0]) if found else None
-
-    def split(self, collection: str, group_id: int) -> Resolution | None:
-        """For members' questions that do not mean the same after all: each wording becomes a group of its own."""
-        with self._kb.store.write() as db:
-            if (group := _questions(db, collection, group_id)) is None or group.proposal:
-                return None
-            rows.split(db, group_id)
+            if card.kind == "draft":
+                return self.create(collection, card_id, card.title or "", card.proposal, author=author)
+            effects = replace(_closing(writer, card), taught=[lessons.pair("synonym", card.question, card.proposal)])
+            writer.commit("teach", effects=effects, name=f"{card.question} | {card.proposal}")
             return Resolution()
 
-    def block(self, collection: str, group_id: int, entry_id: int) -> Resolution | None:
-        """Never answer any of the group's wordings with that entry."""
-        with self._kb.store.write() as db:
-            if (group := _questions(db, collection, group_id)) is None:
+    def dismiss(self, collection: str, card_id: int, *, author: str = "") -> Resolution | None:
+        with self._kb.changing(collection, author) as writer:
+            if (card := _card(writer, card_id)) is None:
                 return None
-            if _first(db, [entry_id], (collection, SHARED)) is None:
-                raise NoSuchEntryError(entry_id)
-            for text in rows.wordings(db, group_id):
-                self._kb.lessons.block(text, entry_id, collection=collection)
-            return _close(db, group)
+            writer.commit("dismiss", effects=_closing(writer, card))
+            return Resolution()
+
+    def split(self, collection: str, card_id: int, *, author: str = "") -> Resolution | None:
+        """For members' questions that do not mean the same after all: each wording gets a card of its own."""
+        with self._kb.changing(collection, author) as writer:
+            if (card := _card(writer, card_id)) is None or card.proposal:
+                return None
+            writer.commit("split", effects=Effects(closed=[card_id], opened=card_rows.split(writer.db, card_id)))
+            return Resolution()
+
+    def block(self, collection: str, card_id: int, entry_id: int, *, author: str = "") -> Resolution | None:
+        """Never answer any of the card's wordings with that entry."""
+        with self._kb.changing(collection, author) as writer:
+            if (card := _questions(writer, card_id)) is None:
+                return None
+            entry = _visible(writer, entry_id)
+            rules = [lessons.block(entry.id, text) for text in card_rows.wordings(writer.db, card_id)]
+            writer.commit("block", effects=replace(_closing(writer, card), taught=rules), name=entry.question)
+            return Resolution()
 
     def is_behind(self) -> bool:
-        """Whether entries have changed since the last `catch_up`."""
+        """Whether anything has changed since the last `catch_up`."""
         return catching_up.is_behind(self._kb)
 
-    def catch_up(self, searched: catching_up.Searched) -> list[tuple[str, Resolution]]:
-        """Updates the copies of changed shared entries, and closes the questions that changed entries now answer.
-
-        Each resolution comes with the collection in which it was asked.
-        """
-        return catching_up.catch_up(self._kb, searched)
+    def catch_up(self, searched: catching_up.Searched) -> None:
+        """Closes the questions that changed entries now answer."""
+        catching_up.catch_up(self._kb, searched, self._on_answered)
 
     def expire(self, days: float, *, now: float | None = None) -> int:
         """Deletes the questions and proposals that are older than this, in every collection, and counts them."""
+        now = time.time() if now is None else now
         with self._kb.store.write() as db:
-            return rows.expire(db, (time.time() if now is None else now) - days * _DAY)
+            return card_rows.expire(db, now - days * _DAY, now - _CLOSED_KEPT)
 
-    def _suggest(self, group: Group, searched: Sequence[str]) -> Entry | None:
-        if group.kind == "synonym":
+    def _suggest(self, card: Card, searched: Sequence[str]) -> Entry | None:
+        if card.kind == "synonym":
             return None
         found = [
             candidate
-            for text in group.examples[:2]
+            for text in card.examples[:2]
             for candidate in self._kb.ask(text, collections=searched, strictness="balanced").candidates
-            if _is_plausible(candidate) and candidate.entry != group.sent
+            if _is_plausible(candidate) and candidate.entry != card.sent
         ]
         return max(found, key=lambda candidate: candidate.confidence).entry if found else None
 
-    def _answer(self, db: Connection, group: Group, entry: Entry, author: str) -> Resolution:
-        known = {self._kb.tokeniser.analyse(text).key for text in entry.wordings}
-        new = [text for text in group.examples if self._kb.tokeniser.analyse(text).key not in known]
-        if entry.id:
-            # If other entries have every one, nothing would change, and `edit` says which entry is in the way.
-            new = self._unused(db, entry.collection, new) or new
-            entry = self._kb.edit(entry.id, add_phrasings=new, collection=entry.collection, author=author)
-        else:
-            entry = self._kb.add(
-                entry.question,
-                entry.answer,
-                phrasings=self._unused(db, entry.collection, [*entry.phrasings, *new]),
-                markup=entry.markup,
-                collection=entry.collection,
-                author=author,
-            )
-        return _close(db, group, entry)
-
-    def _holders(self, db: Connection, collection: str, text: str) -> dict[int, str]:
-        return entries.with_key(db, collection, self._kb.tokeniser.analyse(text).key)
-
-    def _unused(self, db: Connection, collection: str, texts: Iterable[str]) -> list[str]:
-        return [text for text in texts if not self._holders(db, collection, text)]
+    def _answer(self, writer: Writer, card: Card, entry: Entry) -> Resolution:
+        analyse = self._kb.tokeniser.analyse
+        known = {"", *(analyse(text).key for text in entry.wordings)}
+        new = [text for text in map(without_particulars, card.examples) if analyse(text).key not in known]
+        unused = [text for text in new if not writer.holders(text)]
+        if entry.id and not unused:  # Nothing would change, so let `save` say which entry is in the way.
+            unused = new
+        entry = writer.save(replace(entry, phrasings=(*entry.phrasings, *unused)), effects=_closing(writer, card))
+        resolution = Resolution(entry, card_rows.waiting(writer.db, card.id, entry.id))
+        self._on_answered(writer.collection, resolution)
+        return resolution
 
 
 def _is_plausible(candidate: Candidate) -> bool:
@@ -232,9 +218,20 @@ def _is_plausible(candidate: Candidate) -> bool:
     return candidate.suggested and related and not candidate.conflict
 
 
-def _questions(db: Connection, collection: str, group_id: int) -> Group | None:
-    found = rows.fetch(db, collection, group_id)
-    return found[0] if found and found[0].kind != "synonym" else None
+def _card(writer: Writer, card_id: int) -> Card | None:
+    found = card_rows.fetch(writer.db, writer.collection, card_id)
+    return found[0] if found else None
+
+
+def _questions(writer: Writer, card_id: int) -> Card | None:
+    card = _card(writer, card_id)
+    return card if card and card.kind != "synonym" else None
+
+
+def _visible(writer: Writer, entry_id: int) -> Entry:
+    if (entry := _first(writer.db, [entry_id], (writer.collection, SHARED))) is None:
+        raise NoSuchEntryError(entry_id)
+    return entry
 
 
 def _first(db: Connection, ids: Sequence[int], allowed: Sequence[str]) -> Entry | None:
@@ -242,9 +239,7 @@ def _first(db: Connection, ids: Sequence[int], allowed: Sequence[str]) -> Entry 
     return next((found[id_] for id_ in ids if id_ in found and found[id_].collection in allowed), None)
 
 
-def _close(db: Connection, group: Group, entry: Entry | None = None) -> Resolution:
-    resolution = Resolution(entry, rows.waiting(db, group.id, entry.id) if entry else ())
-    if group.proposal:
-        rows.settle(db, group)
-    rows.delete(db, group.id)
-    return resolution
+def _closing(writer: Writer, card: Card) -> Effects:
+    if card.proposal:
+        card_rows.settle(writer.db, card)
+    return Effects(closed=[card.id])

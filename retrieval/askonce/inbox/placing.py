@@ -1,11 +1,11 @@
-"""Puts newly recorded questions into their groups. It waits until someone looks, so that recording stays cheap."""
+"""Puts newly recorded questions on their cards. It waits until someone looks, so that recording stays cheap."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from askonce.inbox import rows
+from askonce.inbox import card_rows
 from askonce.inbox.meaning import Meanings, encoder_of, guard_of
 from askonce.knowledge_base import KnowledgeBase
 from askonce.semantic.encoder import Encoder, Vectors, quantise, unit
@@ -15,7 +15,7 @@ from askonce.text.normalise import normalise
 
 class _Wording(NamedTuple):
     id: int
-    group_id: int
+    card_id: int
     placed: int
     kind: str
     sent: int | None
@@ -37,14 +37,14 @@ class Placer:
         """The comparing is done outside the write lock."""
         kb, questions = self._kb, f"collection_id = {BY_NAME} AND proposal = ''"
         with kb.store.read() as db:
-            if not db.execute(f"SELECT 1 FROM inbox_groups WHERE {questions} AND NOT placed", [collection]).fetchone():
+            if not db.execute(f"SELECT 1 FROM open_cards WHERE {questions} AND NOT placed", [collection]).fetchone():
                 return
             query = f"""SELECT w.id, g.id, placed, kind, sent, text, model, vector
-                        FROM inbox_groups g JOIN inbox_wordings w ON w.group_id = g.id
+                        FROM open_cards g JOIN inbox_wordings w ON w.group_id = g.id
                         WHERE {questions} ORDER BY placed DESC, w.id"""
             found = [_Wording(*row) for row in db.execute(query, [collection])]
         first: dict[int, int] = {}
-        placed = [first.setdefault(wording.group_id, at) for at, wording in enumerate(found) if wording.placed]
+        placed = [first.setdefault(wording.card_id, at) for at, wording in enumerate(found) if wording.placed]
         encoder = encoder_of(kb)
         analyses = [kb.tokeniser.analyse(wording.text) for wording in found]
         labels = Meanings(analyses, encoder, self._vectors(encoder, found) if encoder else None).group(
@@ -55,8 +55,8 @@ class Placer:
         with kb.store.write() as db:
             for at in range(len(placed), len(found)):
                 if labels[at] != at:
-                    rows.merge(db, found[at].group_id, found[labels[at]].group_id)
-                db.execute("UPDATE inbox_groups SET placed = 1 WHERE id = ?", [found[at].group_id])
+                    card_rows.merge(db, found[at].card_id, found[labels[at]].card_id)
+                db.execute("UPDATE inbox_groups SET placed = 1 WHERE id = ?", [found[at].card_id])
 
     def _vectors(self, encoder: Encoder, found: Sequence[_Wording]) -> Vectors:
         stale = {wording.id: wording.text for wording in found if wording.model != encoder.identity}

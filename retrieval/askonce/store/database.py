@@ -57,6 +57,13 @@ class Store:
         """Whether this thread is inside a `write`, and so sees changes that may yet be rolled back."""
         return getattr(self._current, "connection", None) is not None and bool(self._current.writes)
 
+    def open_write(self) -> sqlite3.Connection:
+        """The connection of the `write` that this thread is inside. Unlike a nested `write`, it costs no savepoint."""
+        if not self.writing:
+            raise RuntimeError("This has to be done inside a write.")
+        connection: sqlite3.Connection = self._current.connection
+        return connection
+
     def meta(self, key: str) -> str | None:
         with self.read() as db:
             row = db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
@@ -83,6 +90,11 @@ class Store:
                 draft.rename(target)
         except OSError as error:
             raise StoreError(f"{target} cannot be written: {error.strerror}. Choose another folder.") from error
+
+    def empty_log(self) -> None:
+        """Deleted text lingers in the write-ahead log until this is done. It gives way to the file's other users."""
+        with explained(self.path), self._connection() as db:
+            self._lock(db, "PRAGMA wal_checkpoint(TRUNCATE)", patience=0)
 
     def close(self) -> None:
         self._closed = True

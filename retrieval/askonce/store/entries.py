@@ -43,9 +43,9 @@ def count(db: Connection, collection: str) -> int:
     return int(db.execute(f"SELECT count(*) FROM entries WHERE collection_id = {BY_NAME}", [collection]).fetchone()[0])
 
 
-def is_unused(db: Connection) -> bool:
-    """True until the first id is given out, in any collection."""
-    return db.execute("SELECT 1 FROM sqlite_sequence WHERE name = 'entries'").fetchone() is None
+def last_id(db: Connection) -> int:
+    """The highest id that has been given out, in any collection, or 0."""
+    return int(db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'entries'").fetchone()[0])
 
 
 def with_key(db: Connection, collection: str, key: str) -> dict[int, str]:
@@ -125,7 +125,7 @@ def to_json(entry: Entry) -> str:
 
 def from_json(text: str) -> Entry:
     fields = json.loads(text)
-    return Entry(**fields | {"phrasings": tuple(fields["phrasings"]), "markup": _markup(fields["markup"])})
+    return Entry(**fields | {"phrasings": tuple(fields["phrasings"]), "markup": markup_from(fields["markup"])})
 
 
 def _post(db: Connection, collection_id: int, phrasing_id: int | None, analysis: Indexed) -> None:
@@ -133,7 +133,7 @@ def _post(db: Connection, collection_id: int, phrasing_id: int | None, analysis:
     db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", rows)
 
 
-def _markup(fields: dict[str, Any]) -> Markup:
+def markup_from(fields: dict[str, Any]) -> Markup:
     return Markup(
         spans=tuple(Span(**span) for span in fields["spans"]),
         media=Media(**fields["media"]) if fields["media"] else None,
@@ -159,7 +159,7 @@ def _select(db: Connection, where: str, parameters: Sequence[object]) -> list[En
             question=wordings[id_][0],
             answer=answer,
             phrasings=tuple(wordings[id_][1:]),
-            markup=_markup(json.loads(markup)) if markup else PLAIN,
+            markup=markup_from(json.loads(markup)) if markup else PLAIN,
             extra=json.loads(extra) if extra else {},
             id=id_,
             collection=collection,

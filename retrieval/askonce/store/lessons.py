@@ -6,9 +6,10 @@ from sqlite3 import Connection
 from typing import Any, Literal
 
 from askonce.errors import EntryError
-from askonce.store import collections
+from askonce.store import collections, journal
 from askonce.store.collections import BY_NAME
 from askonce.store.database import Store
+from askonce.store.effects import Effects, Rule
 from askonce.text.normalise import normalise
 
 PairKind = Literal["synonym", "opposite"]
@@ -35,46 +36,51 @@ def taught(db: Connection, collections: Sequence[str]) -> Taught:
     return found
 
 
+def pair(kind: PairKind, first: str, second: str) -> Rule:
+    first, second = normalise(first), normalise(second)
+    if not first or not second or first == second:
+        raise EntryError("A pair needs two different words.")
+    return kind, first, second
+
+
+def block(entry_id: int, text: str) -> Rule:
+    return "block", entry_id, normalise(text)
+
+
 class Lessons:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def add_pair(self, kind: PairKind, first: str, second: str, *, collection: str) -> None:
+    def add_pair(self, kind: PairKind, first: str, second: str, *, collection: str, author: str = "") -> None:
         """A synonym pair makes the word `first` in a message count as `second`."""
-        first, second = normalise(first), normalise(second)
-        if not first or not second or first == second:
-            raise EntryError("A pair needs two different words.")
-        with self._store.write() as db:
-            row = [collections.ensure(db, collection), kind, first, second]
-            db.execute("INSERT OR IGNORE INTO word_pairs VALUES (?, ?, ?, ?)", row)
+        self._change(collection, author, "teach", f"{first} | {second}", Effects(taught=[pair(kind, first, second)]))
 
-    def remove_pair(self, kind: PairKind, first: str, second: str, *, collection: str) -> bool:
-        with self._store.write() as db:
-            removed = db.execute(
-                f"DELETE FROM word_pairs WHERE collection_id = {BY_NAME} AND kind = ? AND first = ? AND second = ?",
-                [collection, kind, normalise(first), normalise(second)],
-            )
-            return removed.rowcount > 0
+    def remove_pair(self, kind: PairKind, first: str, second: str, *, collection: str, author: str = "") -> None:
+        self._change(collection, author, "lift", f"{first} | {second}", Effects(lifted=[pair(kind, first, second)]))
 
     def pairs(self, kind: PairKind, *, collection: str) -> list[tuple[str, str]]:
         with self._store.read() as db:
             query = f"SELECT first, second FROM word_pairs WHERE collection_id = {BY_NAME} AND kind = ?"
             return db.execute(query, [collection, kind]).fetchall()
 
-    def block(self, text: str, entry_id: int, *, collection: str) -> None:
+    def block(self, text: str, entry_id: int, *, collection: str, author: str = "") -> None:
         """Never answer this text, or a close rewording of it, with that entry."""
-        with self._store.write() as db:
-            row = [collections.ensure(db, collection), entry_id, normalise(text)]
-            db.execute("INSERT OR IGNORE INTO blocks VALUES (?, ?, ?)", row)
+        self._change(collection, author, "block", f"#{entry_id}", Effects(taught=[block(entry_id, text)]))
 
-    def unblock(self, entry_id: int, *, collection: str) -> int:
-        """Lifts every block on an entry, and says how many there were."""
-        with self._store.write() as db:
-            query = f"DELETE FROM blocks WHERE collection_id = {BY_NAME} AND entry_id = ?"
-            return db.execute(query, [collection, entry_id]).rowcount
+    def unblock(self, entry_id: int, *, collection: str, author: str = "") -> None:
+        """Lifts every block on an entry."""
+        with self._store.write():
+            rules = [block(entry_id, text) for id_, text in self.blocks(collection=collection) if id_ == entry_id]
+            self._change(collection, author, "lift", f"#{entry_id}", Effects(lifted=rules))
 
     def blocks(self, *, collection: str) -> list[tuple[int, str]]:
         with self._store.read() as db:
             return db.execute(
                 f"SELECT entry_id, text FROM blocks WHERE collection_id = {BY_NAME}", [collection]
             ).fetchall()
+
+    def _change(self, collection: str, author: str, action: str, name: str, effects: Effects) -> None:
+        with self._store.write() as db:
+            collection_id = collections.ensure(db, collection)
+            if done := effects.apply(db, collection_id):
+                journal.record(db, collection_id, journal.Step(action, author, name, {}, done))

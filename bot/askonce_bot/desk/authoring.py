@@ -1,0 +1,89 @@
+"""Staff's changes that take more than one call of the knowledge base. Each is one change for `undo`."""
+
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from askonce.entry import Entry, Markup
+from askonce.knowledge_base import KnowledgeBase
+from askonce.store.lessons import PairKind
+from askonce_bot.desk.digests import Digests
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    """A member of staff, and the collection that they are working on."""
+
+    collection: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    kind: PairKind
+    first: str
+    second: str
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    entry_id: int
+    example: str  # one of the questions that the entry must not answer
+
+
+class Authoring:
+    def __init__(self, kb: KnowledgeBase, digests: Digests) -> None:
+        self._kb, self._digests = kb, digests
+
+    def answering_now(self, by: Author, question: str) -> Entry | None:
+        """The entry that a new one with this question would nearly repeat."""
+        result = self._kb.ask(question, collections=(by.collection,), strictness="balanced")
+        return result.candidates[0].entry if result.decision == "answer" else None
+
+    def merge(self, by: Author, entry_id: int, into: int) -> Entry:
+        """The one entry's wordings become phrasings of the other."""
+        with self._kb.changing(by.collection, by.name) as writer:
+            absorbed, kept = writer.get(entry_id), writer.get(into)
+            if absorbed == kept:
+                return kept
+            return writer.save(replace(kept, phrasings=kept.phrasings + absorbed.wordings), absorbs=absorbed.id)
+
+    def mended(self, by: Author, entry_id: int, answer: str, markup: Markup) -> Entry:
+        """The entry with a new answer, not yet stored. It keeps its file and buttons, unless new ones come with it."""
+        old = self._kb.get(entry_id, collection=by.collection)
+        markup = replace(markup, media=markup.media or old.markup.media, buttons=markup.buttons or old.markup.buttons)
+        return replace(old, answer=answer, markup=markup)
+
+    def mend(self, by: Author, entry_id: int, answer: str, markup: Markup, question: str | None = None) -> Entry:
+        with self._kb.changing(by.collection, by.name) as writer:
+            entry = self.mended(by, entry_id, answer, markup)
+            return writer.save(replace(entry, question=question or entry.question))
+
+    def strip(self, by: Author, entry_id: int) -> Entry:
+        """Removes the file and the buttons."""
+        with self._kb.changing(by.collection, by.name) as writer:
+            entry = writer.get(entry_id)
+            return writer.save(replace(entry, markup=Markup(entry.markup.spans)))
+
+    def drop_phrasing(self, by: Author, entry_id: int, key: int) -> Entry:
+        """`key` is its digest."""
+        with self._kb.changing(by.collection, by.name) as writer:
+            entry = writer.get(entry_id)
+            kept = tuple(text for text in entry.phrasings if self._digests.of(text) != key)
+            return writer.save(replace(entry, phrasings=kept))
+
+    def rules(self, collection: str) -> dict[int, Pair | Block]:
+        """By a key that `lift` takes."""
+        lessons, rules = self._kb.lessons, dict[int, Pair | Block]()
+        for kind in get_args(PairKind):
+            for first, second in lessons.pairs(kind, collection=collection):
+                rules[self._digests.of(kind, first, second)] = Pair(kind, first, second)
+        for entry_id, text in lessons.blocks(collection=collection):
+            rules[self._digests.of(entry_id)] = Block(entry_id, text)
+        return rules
+
+    def lift(self, by: Author, key: int) -> None:
+        match self.rules(by.collection).get(key):
+            case Pair(kind, first, second):
+                self._kb.lessons.remove_pair(kind, first, second, collection=by.collection, author=by.name)
+            case Block(entry_id):
+                self._kb.lessons.unblock(entry_id, collection=by.collection, author=by.name)

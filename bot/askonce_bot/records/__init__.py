@@ -1,1 +1,0 @@
-"""The bot's own tables. All of its SQL is here."""

@@ -1,0 +1,103 @@
+"""Every command, button and step of a dialog, with who may use it."""
+
+import inspect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from askonce_bot.desk.access import Role
+from askonce_bot.desk.refusal import Refusal
+from askonce_bot.telegram import welcome
+from askonce_bot.telegram.members import browse, voting
+from askonce_bot.telegram.staff import adding, cards, groups, preferences, reports, revising, rules, transfer
+from askonce_bot.telegram.turn import Handler, Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    role: Role
+    run: Handler
+
+    def takes(self, numbers: Sequence[int]) -> bool:
+        try:
+            inspect.signature(self.run).bind(None, *numbers)
+        except TypeError:
+            return False
+        return True
+
+
+async def take_step(turn: Turn, token: int) -> None:
+    dialog = turn.dialog = await turn.client.threads.read(turn.desk.dialogs.get, token)
+    is_open = dialog and dialog.collection == turn.collection.name and bool(dialog.prompt) != bool(turn.press)
+    if not dialog or not is_open or dialog.is_late(turn.message.date.timestamp()):
+        raise Refusal("errors.expired" if turn.press else "prompt.late")
+    await turn.run(STEPS[dialog.step], **dialog.arguments)
+
+
+def _cancel(turn: Turn, token: int = 0) -> None:
+    with turn.once():
+        if (dialog := turn.desk.dialogs.get(token)) and dialog.collection == turn.collection.name:
+            turn.desk.dialogs.close(token)
+    turn.say(turn.t("common.cancelled"))
+
+
+def _for(role: Role, **handlers: Handler) -> dict[str, Action]:
+    return {name: Action(role, run) for name, run in handlers.items()}
+
+
+COMMANDS = {
+    **_for(Role.MEMBER, start=welcome.start, help=welcome.show_help),
+    **_for(Role.MEMBER, faq=browse.faq, faq_help=welcome.show_help, faq_groups=groups.show_own),
+    **_for(
+        Role.ADMIN,
+        faq_add=adding.add,
+        faq_list=revising.list_entries,
+        faq_edit=revising.edit,
+        faq_phrase=revising.phrase,
+        faq_del=revising.delete_command,
+        faq_undo=revising.undo,
+        faq_redo=revising.redo,
+        faq_test=reports.try_question,
+        faq_stats=reports.statistics,
+        faq_inbox=cards.show,
+        faq_settings=preferences.command,
+        faq_synonym=partial(rules.add_pair, kind="synonym"),
+        faq_opposite=partial(rules.add_pair, kind="opposite"),
+        faq_rules=rules.show,
+        faq_import=transfer.preview,
+        faq_export=transfer.export,
+    ),
+}
+
+BUTTONS = {
+    **_for(Role.MEMBER, vote=voting.vote, pick=voting.pick, none=voting.none_of_these),
+    **_for(Role.MEMBER, page=browse.show_page, show=browse.show_entry, use=welcome.switch),
+    **_for(Role.ADMIN, do=take_step, stop=_cancel, join=adding.merge, add=adding.step_by_step, stat=reports.statistics),
+    **_for(Role.ADMIN, list=revising.list_entries, card=revising.show, bare=revising.strip, rm=revising.delete),
+    **_for(Role.ADMIN, newq=revising.change_question, newa=revising.change_answer, newp=revising.add_phrasing),
+    **_for(Role.ADMIN, phr=revising.choose_phrasing, drop=revising.drop_phrasing),
+    **_for(Role.ADMIN, inbx=cards.show, att=cards.attach, whch=cards.choose_entry, new=cards.write_answer),
+    **_for(Role.ADMIN, name=cards.write_title, ok=cards.approve, mend=cards.mend),
+    **_for(Role.ADMIN, skip=cards.dismiss, blk=cards.block, cut=cards.split),
+    **_for(Role.ADMIN, sets=preferences.show, opt=preferences.show_choices, set=preferences.choose),
+    **_for(Role.ADMIN, rule=rules.show, lift=rules.remove),
+    **_for(Role.OWNER, allw=groups.decide, grps=groups.show_all, grp=groups.show_one),
+}
+
+# These names and their arguments are stored in open dialogs, so a release must not change them.
+STEPS: dict[str, Handler] = {
+    "save": adding.save,
+    "ask_for_question": adding.ask_for_question,
+    "take_question": adding.take_question,
+    "take_first_question": adding.take_first_question,
+    "take_answer": adding.take_answer,
+    "replace_answer": adding.replace_answer,
+    "set_question": revising.set_question,
+    "set_answer": revising.set_answer,
+    "add_phrasings": revising.add_phrasings,
+    "attach_typed": cards.attach_typed,
+    "take_card_answer": cards.take_answer,
+    "take_card_title": cards.take_title,
+    "take_mended_answer": cards.take_mended_answer,
+    "import": transfer.confirm,
+}

@@ -1,0 +1,42 @@
+"""What a button carries: a verb, a collection and numbers. Anyone can forge one, so none of it is trusted."""
+
+import re
+from dataclasses import dataclass
+
+from telegram import InlineKeyboardButton, Message
+
+from askonce.entry import SHARED
+from askonce_bot.telegram.sending.rich import short
+
+PREFIX = "faq:"
+GROUP_ID = r"-[1-9][0-9]{0,17}"
+
+_DATA = rf"{PREFIX}([a-z]+):({SHARED}|{GROUP_ID})((?::[0-9]{{1,19}})*)"
+_LARGEST = 2**63 - 1  # what SQLite holds
+
+
+@dataclass(frozen=True, slots=True)
+class Tap:
+    verb: str
+    collection: str
+    numbers: tuple[int, ...]
+
+
+def button(label: str, verb: str, collection: str, *numbers: int) -> InlineKeyboardButton:
+    """Verbs have at most four letters, so that two numbers of any size fit in Telegram's 64 bytes."""
+    return InlineKeyboardButton(short(label), callback_data=PREFIX + ":".join(map(str, (verb, collection, *numbers))))
+
+
+def dialog_token(message: Message) -> int | None:
+    """That of the dialog which the message's Cancel button would end."""
+    rows = message.reply_markup.inline_keyboard if message.reply_markup else ()
+    taps = (parse(str(key.callback_data)) for row in rows for key in row)
+    return next((tap.numbers[0] for tap in taps if tap and tap.verb == "stop" and tap.numbers), None)
+
+
+def parse(data: str) -> Tap | None:
+    if match := re.fullmatch(_DATA, data):
+        numbers = tuple(map(int, match[3].split(":")[1:]))
+        if all(number <= _LARGEST for number in numbers):
+            return Tap(match[1], match[2], numbers)
+    return None

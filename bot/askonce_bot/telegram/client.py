@@ -1,0 +1,27 @@
+"""The bot's end of Telegram, and the lanes and threads that its work runs on."""
+
+from dataclasses import dataclass, field
+
+from telegram import Bot
+
+from askonce_bot.desk.limits import MINUTE, Expiring
+from askonce_bot.telegram.roster import TelegramRoster
+from askonce_bot.telegram.runtime.lanes import Lanes
+from askonce_bot.telegram.runtime.threads import Threads
+from askonce_bot.telegram.sending.outbox import Outbox
+
+_PATIENCE = 5  # seconds for which one update may hold up its chat
+
+
+@dataclass(frozen=True)
+class Client:
+    bot: Bot
+    outbox: Outbox
+    roster: TelegramRoster
+    lanes: Lanes = field(default_factory=lambda: Lanes(_PATIENCE))
+    threads: Threads = field(default_factory=Threads)
+    upgraded: Expiring[int, bool] = field(default_factory=lambda: Expiring(1_000, MINUTE))  # new supergroups
+
+    def link(self, payload: str) -> str:
+        """Opens the private chat with the bot."""
+        return f"https://t.me/{self.bot.username}?start=faq_{payload}"

@@ -1,0 +1,202 @@
+"""From an update to its handler: find the FAQ that it is about, check the rights, and explain any refusal."""
+
+import asyncio
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from telegram import CallbackQuery, Message, User
+from telegram.error import TelegramError
+
+from askonce.entry import SHARED
+from askonce.errors import AskonceError
+from askonce_bot.desk import Desk
+from askonce_bot.desk.access import Role, denial
+from askonce_bot.desk.answering import Manner
+from askonce_bot.desk.refusal import Refusal, explained
+from askonce_bot.desk.settings import Collection
+from askonce_bot.telegram import buttons, incoming, membership
+from askonce_bot.telegram.actions import BUTTONS, Action, take_step
+from askonce_bot.telegram.client import Client
+from askonce_bot.telegram.hand_off import Courier
+from askonce_bot.telegram.intake import Receipt
+from askonce_bot.telegram.members import asking
+from askonce_bot.telegram.sending.rich import Rich, short
+from askonce_bot.telegram.staff import groups
+from askonce_bot.telegram.turn import Turn
+
+_TOAST = 200  # characters
+
+
+class Dispatcher:
+    def __init__(self, desk: Desk, client: Client, courier: Courier) -> None:
+        self._desk, self._client, self._courier = desk, client, courier
+        self._read = client.threads.read
+        # A collection's changes keep their order, so that an undo waits for the import before it.
+        self._staff_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def question(self, message: Message, user: User, text: str, manner: Manner, receipt: Receipt) -> None:
+        """Also takes an admin's reply to a prompt. The prompt is looked up here, after the taps that came before."""
+        desk, key = self._desk, incoming.message_key(self._desk.digests, message)
+        if message.edit_date and desk.updates.is_marked(desk.digests.of(key, "staff")):
+            await self._refuse_edit(message, user, receipt)
+        if desk.updates.is_marked(key):
+            return
+        if manner != "overheard" and not message.edit_date and await self._carry_on(message, user, receipt):
+            return
+        if text and self._may_try(Role.MEMBER, message) and (turn := await self._turn_for(message, user, receipt)):
+            await asking.respond(turn, text, manner)
+
+    async def command(self, message: Message, user: User, action: Action, arguments: Rich, receipt: Receipt) -> None:
+        if message.edit_date:
+            if action.role is Role.ADMIN:
+                await self._refuse_edit(message, user, receipt)
+            return
+        if not self._mark(message, receipt):
+            return
+        await self._leave_prompt(message)
+        if self._may_try(action.role, message) and (turn := await self._turn_for(message, user, receipt, action.role)):
+            turn.arguments = arguments
+            turn.t = incoming.language_for(turn.collection, user, arguments.text or message.chat.title or "")
+            await self._perform(turn, action)
+
+    async def press(self, query: CallbackQuery, receipt: Receipt) -> None:
+        toast = ""
+        try:
+            if receipt.is_new(self._desk.digests.of(query.id, query.from_user.id, query.data)):
+                toast = await self._press(query, receipt)
+        finally:
+            self._client.lanes.spawn(lambda: self._acknowledge(query, toast))
+
+    async def _press(self, query: CallbackQuery, receipt: Receipt) -> str:
+        message, user, tap = query.message, query.from_user, buttons.parse(str(query.data))
+        settings, action = self._desk.settings, BUTTONS.get(tap.verb) if tap else None
+        neutral = incoming.language_for(await self._read(settings.get, SHARED), user, "")
+        if not (isinstance(message, Message) and tap and action and action.takes(tap.numbers)):
+            return neutral("errors.expired")
+        collection = await self._read(settings.get, tap.collection)
+        here = collection if message.chat.type == "private" else await self._read(settings.get, str(message.chat_id))
+        # Whoever taps, a group never sees another's FAQ.
+        if here.name != collection.name or not (collection.served or action.role is Role.OWNER):
+            return neutral("errors.expired")
+        await self._leave_prompt(message)
+        if not self._may_try(action.role, message, user.id):
+            return neutral("errors.slow_down")
+        turn = self._turn(message, user, collection, receipt)
+        turn.press = query
+        await self._perform(turn, action, *tap.numbers)
+        return turn.toast
+
+    async def _carry_on(self, message: Message, user: User, receipt: Receipt) -> bool:
+        """False unless the message replies to a prompt, be it one that has been answered already."""
+        desk, private = self._desk, message.chat.type == "private"
+        dialog = await self._read(desk.dialogs.private_prompt, user.id) if private else None
+        token = dialog.token if dialog else await self._read(self._group_prompt, message)
+        if token is None:
+            return False
+        self._mark(message, receipt)
+        receipt.is_new(desk.digests.of(incoming.message_key(desk.digests, message), "staff"))
+        collection = await self._read(desk.settings.get, dialog.collection if dialog else str(message.chat_id))
+        if (private or collection.served) and self._may_try(Role.ADMIN, message):
+            turn = self._turn(message, user, collection, receipt)
+            turn.arguments = Rich.of(message).strip()
+            await self._perform(turn, Action(Role.ADMIN, take_step), token)
+        if private:  # If it failed, it would take whatever the admin wrote next.
+            await self._client.threads.write(desk.dialogs.close, token)
+        return True
+
+    def _group_prompt(self, message: Message) -> int | None:
+        """It is known by its button, since an anonymous admin taps as one user and replies as another."""
+        target, dialogs = incoming.replied(message), self._desk.dialogs
+        if message.chat.type == "private" or target is None or incoming.sender_id(target) != self._client.bot.id:
+            return None
+        if target.reply_markup is None:  # A server may leave the buttons out. Then the text will do, if it is unique.
+            prompts = dialogs.group_prompts(str(message.chat_id))
+            tokens = [dialog.token for dialog in prompts if dialog.prompt == incoming.text_of(target)]
+            return tokens[0] if len(tokens) == 1 else None
+        token = buttons.dialog_token(target)
+        waits_for_a_tap = token and (dialog := dialogs.get(token)) and not dialog.prompt
+        return None if waits_for_a_tap else token
+
+    async def _leave_prompt(self, message: Message) -> None:
+        dialogs = self._desk.dialogs
+        if message.chat.type == "private" and (dialog := await self._read(dialogs.private_prompt, message.chat_id)):
+            await self._client.threads.write(dialogs.close, dialog.token)
+
+    async def _refuse_edit(self, message: Message, user: User, receipt: Receipt) -> None:
+        """Telegram also reports an edit for changes that leave the text alone. Those get no reply."""
+        is_news = receipt.is_new(self._text_mark(message)) and self._may_try(Role.ADMIN, message)
+        if is_news and (turn := await self._turn_for(message, user, receipt, Role.ADMIN)):
+            await self._perform(turn, Action(Role.ADMIN, _tell_of_edit))
+
+    def _mark(self, message: Message, receipt: Receipt) -> bool:
+        """False if the message has been acted on."""
+        receipt.is_new(self._text_mark(message))
+        return receipt.is_new(incoming.message_key(self._desk.digests, message))
+
+    def _text_mark(self, message: Message) -> int:
+        return self._desk.digests.of(incoming.message_key(self._desk.digests, message), incoming.text_of(message))
+
+    def _may_try(self, role: Role, message: Message, user_id: int = 0) -> bool:
+        """An admin may work at any pace. Someone who keeps being refused costs no more calls to Telegram."""
+        limits, member = self._desk.limits, (message.chat_id, user_id or incoming.sender_id(message))
+        return limits.requests.allow(member) if role is Role.MEMBER else not limits.refusals.wait(member)
+
+    def _turn(self, message: Message, user: User, collection: Collection, receipt: Receipt) -> Turn:
+        t, client = incoming.language_for(collection, user, ""), self._client
+        return Turn(self._desk, client, receipt, message, user, collection, t, client.lanes.way_aside())
+
+    async def _turn_for(self, message: Message, user: User, receipt: Receipt, role: Role | None = None) -> Turn | None:
+        """`role` is what a command needs. None if there is no FAQ to use, which has then been said where it may be."""
+        desk = self._desk
+        if message.chat.type != "private":
+            turn = self._turn(message, user, await self._read(membership.collection_of, desk, message.chat), receipt)
+            if turn.collection.served:
+                return turn
+            if role and user.id in desk.access.owners:
+                turn.send(membership.request(turn.t, turn.collection))
+                turn.post()
+            elif turn.collection.status == "new":
+                membership.ask_owners(desk, self._client, message.chat)
+            return None
+        link = await self._read(desk.links.current, user.id)
+        if link and link.collection != SHARED:
+            turn = self._turn(message, user, await self._read(desk.settings.get, link.collection), receipt)
+            # An admin's command never falls back on the shared FAQ: it could change the wrong one.
+            if link.expired and role is Role.ADMIN:
+                await self._perform(turn, Action(Role.MEMBER, groups.ask_which))
+                return None
+            if not link.expired:
+                desk.batch.add(desk.links.touch, user.id, link.collection)
+                with suppress(Refusal):
+                    if role is Role.ADMIN or await turn.has(Role.MEMBER):
+                        return turn
+        return self._turn(message, user, await self._read(desk.settings.get, SHARED), receipt)
+
+    async def _perform(self, turn: Turn, action: Action, *numbers: int) -> None:
+        try:
+            # A member's message has had its check, in choosing the FAQ.
+            if (action.role is not Role.MEMBER or turn.press) and not await turn.has(action.role):
+                self._desk.limits.refusals.count(turn.member)
+                raise denial(action.role, turn.collection)
+            turn.as_admin = action.role is Role.ADMIN
+            if turn.as_admin:
+                async with self._staff_locks.setdefault(turn.collection.name, asyncio.Lock()):
+                    await turn.run(action.run, *numbers)
+                self._client.lanes.spawn(self._courier.catch_up)
+            else:
+                await turn.run(action.run, *numbers)
+        except (Refusal, AskonceError) as error:
+            turn.letters.clear()
+            if turn.press and isinstance(error, Refusal):
+                turn.toast = explained(turn.t, error)
+            elif turn.as_admin or self._desk.limits.may_reply(turn.member):
+                turn.send(turn.notice(explained(turn.t, error)))
+        turn.post()
+
+    async def _acknowledge(self, query: CallbackQuery, toast: str) -> None:
+        with suppress(TelegramError):  # Telegram gives up on a tap after some seconds.
+            await self._client.bot.answer_callback_query(query.id, short(toast, _TOAST) or None)
+
+
+def _tell_of_edit(turn: Turn) -> None:
+    raise Refusal("errors.edited")

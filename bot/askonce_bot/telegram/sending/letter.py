@@ -1,0 +1,66 @@
+"""One reply, which may take several of Telegram's messages."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from telegram import InlineKeyboardButton
+from telegram.constants import MessageLimit
+
+from askonce.entry import Media
+from askonce_bot.telegram.sending.rich import Rich
+
+Row = Sequence[InlineKeyboardButton]
+Keyboard = Sequence[Row]
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    text: Rich
+    keyboard: Keyboard = ()
+    media: Media | Upload | None = None
+    previews: bool = False  # of links; only in what an admin wrote
+
+    def parts(self) -> list["Content"]:
+        """One for each message. The file comes first, and the buttons come last."""
+        text = self.text.strip()
+        if self.media and text.fits(MessageLimit.CAPTION_LENGTH):
+            return [replace(self, text=text)]
+        parts = [Content(Rich(), media=self.media)] if self.media else []
+        parts += [Content(part, previews=self.previews) for part in text.parts()]
+        return [*parts[:-1], replace(parts[-1], keyboard=self.keyboard)] if parts else []
+
+    def plainer(self) -> "Content | None":
+        """What to try when Telegram refuses this: first without its links, and then without its file."""
+        text = self.text.styles_only()
+        text += "".join(f"\n{button.text}: {button.url}" for row in self.keyboard for button in row if button.url)
+        if text != self.text:
+            return replace(self, text=text, keyboard=[[key for key in row if not key.url] for row in self.keyboard])
+        if isinstance(self.media, Media):
+            return replace(self, media=None)
+        return replace(self, text=Rich(text.text)) if text.spans else None
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """Two writes for a letter that a restart would send again, unless it is on record that it may have arrived."""
+
+    sending: Callable[[], None]  # made just before each attempt
+    not_sent: Callable[[], None]  # made after one that certainly had no effect
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    chat_id: int
+    content: Content
+    thread: int | None = None
+    reply_to: int | None = None
+    replaces: int | None = None  # a message of the bot's, which this one takes the place of
+    deadline: float | None = None  # for a reply to a member: the Unix time after which it is not worth sending
+    delete_after: int = 0  # seconds
+    pending: Pending | None = None

@@ -1,0 +1,177 @@
+"""/faq_inbox: one card at a time, each settled with one tap."""
+
+from collections.abc import Callable
+from typing import Any
+
+from askonce.entry import Entry, Markup
+from askonce.errors import DuplicateError, EmptyAnswerError, NothingToIndexError
+from askonce.inbox import Card, Resolution
+from askonce_bot.desk.refusal import Refusal, explained
+from askonce_bot.telegram.sending.letter import Keyboard
+from askonce_bot.telegram.sending.rich import Rich, bold, lines, short
+from askonce_bot.telegram.staff import drafting
+from askonce_bot.telegram.staff.revising import full_label, label
+from askonce_bot.telegram.turn import Turn
+
+_DRAFT_SHOWN = 2500  # characters
+
+
+def show(turn: Turn, position: int = 0, *, done: str = "") -> None:
+    turn.step_aside()
+    t, page = turn.t, turn.desk.inbox.page(turn.collection, position, in_private=turn.private)
+    before = [done, ""] if done else []
+    if page.card:
+        # Going back in a group could land on a hidden card, and so on this one again.
+        pager = turn.pager("inbx", page.position, previous=turn.private, more=page.position + 1 < page.count)
+        heading = bold(t("inbox.heading", number=page.position + 1, count=page.count))
+        keyboard = [*_actions(turn, page.card), pager, turn.to_private("inbox")]
+        turn.say(lines([*before, heading, *_text(turn, page.card)]), keyboard)
+    elif page.count:
+        turn.say(lines([*before, t("inbox.rest_in_private", count=page.count)]), [turn.to_private("inbox")])
+    else:
+        turn.say(lines([*before, t("inbox.empty")]))
+
+
+def attach(turn: Turn, card_id: int, entry_id: int) -> None:
+    """From a group's inbox a shared entry is copied, even by an owner: the group's questions stay its own."""
+    _settle(turn, "inbox.attached", turn.desk.inbox.attach, card_id, entry_id)
+
+
+def choose_entry(turn: Turn, card_id: int) -> None:
+    text = turn.t("inbox.which_entry", question=short(_get(turn, card_id).question, 300))
+    turn.prompt(text, "attach_typed", card_id=card_id)
+
+
+def attach_typed(turn: Turn, card_id: int) -> None:
+    attach(turn, card_id, drafting.entry_id_in(turn, "inbox.id_usage")[0])
+
+
+def write_answer(turn: Turn, card_id: int) -> None:
+    """The prompt shows the title in full, so that answering confirms it."""
+    t, card = turn.t, _get(turn, card_id)
+    if card.title is None:
+        write_title(turn, card_id)
+        return
+    other = turn.button(t("inbox.other_title"), "name", card_id)
+    turn.prompt(t("inbox.answer_for", title=card.title), "take_card_answer", [other], card_id=card_id, title=card.title)
+
+
+def write_title(turn: Turn, card_id: int) -> None:
+    """The answer comes first, and then the title."""
+    text = turn.t("inbox.which_answer", question=short(_get(turn, card_id).question, 300))
+    turn.prompt(text, "take_card_answer", card_id=card_id, title=None)
+
+
+def take_answer(turn: Turn, card_id: int, title: str | None) -> None:
+    answer, markup = drafting.prompted_answer(turn)
+    if not answer and not markup.media:
+        raise EmptyAnswerError
+    if title:
+        take_title(turn, card_id, answer, markup, title)
+    else:
+        turn.prompt(turn.t("inbox.which_title"), "take_card_title", card_id=card_id, answer=answer, markup=markup)
+
+
+def take_title(turn: Turn, card_id: int, answer: str, markup: Markup, title: str = "") -> None:
+    """A title that will not do is asked for again, so that the answer is not lost."""
+    try:
+        title = title or turn.arguments.text
+        _settle(turn, "inbox.created", turn.desk.inbox.create, card_id, title, answer, markup=markup)
+    except (DuplicateError, NothingToIndexError) as error:
+        text = f"{explained(turn.t, error)}\n{turn.t('inbox.which_title')}"
+        turn.prompt(text, "take_card_title", card_id=card_id, answer=answer, markup=markup)
+
+
+def mend(turn: Turn, card_id: int) -> None:
+    """The entry was the right one, and its answer was not good enough."""
+    if (sent := _get(turn, card_id).sent) is None:
+        raise Refusal("errors.entry_gone")
+    text = turn.t("entries.new_answer", entry=label(sent, 200))
+    turn.prompt(text, "take_mended_answer", card_id=card_id, entry_id=sent.id)
+
+
+def take_mended_answer(turn: Turn, card_id: int, entry_id: int) -> None:
+    desk, (answer, markup) = turn.desk, drafting.prompted_answer(turn)
+
+    def mend_and_attach(collection: str, card_id: int, *, author: str) -> Resolution:
+        mended = desk.authoring.mended(turn.author, entry_id, answer, markup)
+        attached = desk.inbox.attach(collection, card_id, entry_id, mended=mended, author=author)
+        return attached or Resolution(desk.authoring.mend(turn.author, entry_id, answer, markup))  # The card is gone.
+
+    _settle(turn, "inbox.attached", mend_and_attach, card_id)
+
+
+def approve(turn: Turn, card_id: int) -> None:
+    card = turn.desk.inbox.get(turn.collection.name, card_id)
+    _settle(
+        turn, "inbox.created" if card and card.kind == "draft" else "inbox.approved", turn.desk.inbox.approve, card_id
+    )
+
+
+def dismiss(turn: Turn, card_id: int) -> None:
+    _settle(turn, "inbox.dismissed", turn.desk.inbox.dismiss, card_id)
+
+
+def block(turn: Turn, card_id: int, entry_id: int) -> None:
+    _settle(turn, "inbox.blocked", turn.desk.inbox.block, card_id, entry_id)
+
+
+def split(turn: Turn, card_id: int) -> None:
+    _settle(turn, "inbox.was_split", turn.desk.inbox.split, card_id)
+
+
+def _settle(
+    turn: Turn, message: str, action: Callable[..., Resolution | None], card_id: int, *more: Any, **named: Any
+) -> None:
+    """Goes on to the next card, and not back to those that the admin has passed over."""
+    position = turn.desk.inbox.position(turn.collection, card_id)
+    with turn.once():
+        resolution = action(turn.collection.name, card_id, *more, author=turn.author.name, **named)
+    if resolution is None:
+        done = turn.t("inbox.gone")
+    else:
+        done = turn.t(message, entry=label(resolution.entry) if resolution.entry else "")
+        done += "\n" + turn.t("inbox.handed_off", count=len(resolution.reply_to)) if resolution.reply_to else ""
+    show(turn, position, done=done)
+
+
+def _get(turn: Turn, card_id: int) -> Card:
+    return turn.desk.inbox.shown(turn.collection, card_id, in_private=turn.private)
+
+
+def _text(turn: Turn, card: Card) -> list[Rich | str]:
+    t = turn.t
+    if card.kind == "synonym":
+        return [t("inbox.synonym", first=card.question, second=card.proposal)]
+    # Every example is shown, because each becomes a phrasing.
+    text: list[Rich | str] = [t(f"inbox.{card.kind}", count=card.people)]
+    text += [f"• {short(example, 250)}" for example in card.examples]
+    if card.proposal:
+        cut = "…" if len(card.proposal) > _DRAFT_SHOWN else ""
+        text += ["", bold(t("inbox.proposed")), f"❓ {card.title}", card.proposal[:_DRAFT_SHOWN] + cut]
+    if card.sent:
+        text += ["", t("inbox.sent", entry=_named(turn, card.sent))]
+    if card.suggested:
+        text += ["", t("inbox.suggested", entry=_named(turn, card.suggested))]
+    return text
+
+
+def _named(turn: Turn, entry: Entry) -> str:
+    return f"{full_label(turn, entry)}\n{short(entry.answer, 120)}"
+
+
+def _actions(turn: Turn, card: Card) -> Keyboard:
+    t, button = turn.t, turn.button
+    accept, dismissal = button(t("inbox.approve"), "ok", card.id), button(t("inbox.dismiss"), "skip", card.id)
+    if card.kind == "synonym":
+        return [[accept, dismissal]]
+    write = button(t("inbox.rewrite" if card.proposal else "inbox.write"), "new", card.id)
+    rows = [[accept, write] if card.proposal else [write, button(t("inbox.other_entry"), "whch", card.id)]]
+    if card.suggested:
+        rows.insert(0, [button(t("inbox.attach", id=card.suggested.id), "att", card.id, card.suggested.id)])
+    if card.sent and card.sent.collection == turn.collection.name:
+        rows.append([button(t("inbox.mend", id=card.sent.id), "mend", card.id)])
+    if len(card.examples) > 1 and not card.proposal:
+        rows.append([button(t("inbox.split"), "cut", card.id)])
+    wrong = None if card.proposal else card.sent or card.suggested
+    return [*rows, [*([button(t("inbox.block", id=wrong.id), "blk", card.id, wrong.id)] if wrong else []), dismissal]]

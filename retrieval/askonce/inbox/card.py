@@ -1,0 +1,48 @@
+"""What goes into the inbox and comes out of it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from askonce.entry import Entry
+from askonce.particulars import without_particulars
+
+Kind = Literal["unanswered", "unhelpful", "draft", "synonym"]
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A draft's wordings and its answer, or a synonym's one word and the word that it stands for."""
+
+    wordings: tuple[str, ...]
+    answer: str
+    people: int = 0  # how many asked it
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """Questions that mean the same, or a proposal. Its id is never used for another card."""
+
+    id: int
+    collection: str
+    kind: Kind
+    examples: tuple[str, ...]  # the wordings that become phrasings; for a synonym, the one word
+    people: int  # how many different people asked
+    proposal: str = ""  # a draft's answer, or the word that a synonym stands for
+    sent: Entry | None = None  # the entry that was voted down
+    suggested: Entry | None = None  # an entry that may answer it
+    private: bool = False  # someone asked it in private, so it must not be shown in the group
+
+    @property
+    def question(self) -> str:
+        return self.examples[0]
+
+    @property
+    def title(self) -> str | None:
+        """What to propose to staff as the question of a new entry. Nothing that was asked in private will do."""
+        return None if self.private else without_particulars(self.question)
+
+
+@dataclass(frozen=True, slots=True)
+class Resolution:
+    entry: Entry | None = None  # the entry that now answers the card
+    reply_to: tuple[str, ...] = ()  # a token for each person who is waiting for that answer
