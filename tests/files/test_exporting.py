@@ -21,6 +21,7 @@ AWKWARD = [
     "_x000D_",
     "a\x85b\u2028😀",
     "1e3",
+    "\x1b[0m" + "a\r\n" * 10_000 + "z",
 ]
 MARKUP = Markup(
     (Span("bold", 3, 3), Span("text_link", 11, 5, "https://e.org")),
@@ -42,7 +43,7 @@ def full(kb):
     kb.add("Map?", "", markup=Markup(media=Media("photo", "x")), extra={"id": "mine", "markup": {}, "enabled": False})
     kb.add("A? | B?", "Same long answer for both", phrasings=["=a|b", "two\nlines; c", "d\\|e"])
     kb.add("Many?", "Same long answer for both", phrasings=[f"{n} {'x' * 900}" for n in range(40)])
-    kb.put(Entry(f"{text} q{n}", text) for n, text in enumerate(AWKWARD))
+    kb.put(Entry(f"{text[:20]} q{n}", text) for n, text in enumerate(AWKWARD))
     generator = random.Random(1)
     kb.put(Entry(f"r{n}", "".join(generator.choices("a字 \n\t\"',;|\\*#:-=<&", k=8)) + "z") for n in range(100))
     return kb

@@ -85,6 +85,11 @@ def test_phrasings_can_be_edited_in_the_file(four, export, load):
     assert four.get(1).phrasings == ("First as well",)
 
 
+def test_an_emptied_question_does_not_make_a_phrasing_the_title(four, export, load):
+    assert [note.reason for note in load(export(four).replace("Alpha?", "")).notes] == ["no_question"]
+    assert four.get(1).question == "Alpha?"
+
+
 def test_two_admins_copies_of_one_export_do_not_overwrite_each_other(four, export, load):
     text = export(four)
     load(text.replace("Answer Alpha", "From Ann"), author="Ann")

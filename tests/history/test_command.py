@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from askonce.history.chart import draw_topics
+from askonce.history.topic_chart import draw_topics
 from askonce.history.topics import Topic
 from askonce.inbox import Inbox
 

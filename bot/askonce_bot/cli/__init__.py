@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from askonce.errors import AskonceError
-from askonce_bot.cli import ask, demo, doctor, entries, evaluate, files, learn, run
+from askonce_bot.cli import ask, demo, doctor, entry_commands, evaluate, files, learn, run
 from askonce_bot.cli.common import Options, note
 
 
@@ -32,16 +32,16 @@ def build_app() -> typer.Typer:
     app.callback()(_options)
     app.command("demo")(demo.demo)
     app.command("run")(run.run)
-    app.command("add")(entries.add)
-    app.command("edit")(entries.edit)
-    app.command("remove")(entries.remove)
-    app.command("undo")(entries.undo)
-    app.command("redo")(entries.redo)
-    app.command("list")(entries.list_entries)
+    app.command("add")(entry_commands.add)
+    app.command("edit")(entry_commands.edit)
+    app.command("remove")(entry_commands.remove)
+    app.command("undo")(entry_commands.undo)
+    app.command("redo")(entry_commands.redo)
+    app.command("list")(entry_commands.list_entries)
     app.command("ask")(ask.ask)
     app.command("import")(files.import_file)
     app.command("export")(files.export_file)
-    app.command("backup")(entries.backup)
+    app.command("backup")(entry_commands.backup)
     app.command("eval")(evaluate.evaluate)
     app.command("learn")(learn.learn)
     app.command("doctor")(doctor.doctor)

@@ -13,6 +13,7 @@ import typer
 from askonce.entry import SHARED
 from askonce.errors import AskonceError
 from askonce.settings import Ranker, Strictness
+from askonce.store import collections
 
 if TYPE_CHECKING:
     from askonce.knowledge_base import KnowledgeBase
@@ -58,6 +59,11 @@ def open_kb(context: typer.Context, config: "Config | None" = None, *, create: b
             f"There is no database at {path}. Name yours with --db, or start one with `add` or `import`."
         )
     return KnowledgeBase(path, config, progress=ProgressLine())
+
+
+def current_name(kb: "KnowledgeBase", collection: str) -> str:
+    with kb.store.read() as db:
+        return collections.current_name(db, collection)
 
 
 def print_json(value: object) -> None:

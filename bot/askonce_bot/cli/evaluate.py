@@ -17,6 +17,7 @@ from askonce_bot.cli.common import (
     RankerOption,
     StrictnessOption,
     config_of,
+    current_name,
     note,
     open_kb,
     print_json,
@@ -49,6 +50,7 @@ def evaluate(
     if plot:
         check_chart_path(plot)
     with open_kb(context, config_of(context, ranker, strictness)) as kb:
+        collection = current_name(kb, collection)
         entries = [entry for name in {collection, SHARED} for entry in kb.entries(collection=name)]
         if not (entries if file else kb.count(collection=collection)):
             raise AskonceError("There are no entries to measure. Start with `add` or `import`.")

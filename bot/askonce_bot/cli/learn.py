@@ -10,7 +10,7 @@ from askonce.entry import SHARED, Entry
 from askonce.errors import AskonceError
 from askonce.extras import check_chart_path, check_folder
 from askonce.history.options import Architecture, LearnOptions, Objective
-from askonce_bot.cli.common import AsJson, Collection, ProgressLine, note, open_kb, print_json
+from askonce_bot.cli.common import AsJson, Collection, ProgressLine, current_name, note, open_kb, print_json
 
 if TYPE_CHECKING:
     from askonce.history.learning import Learnt
@@ -35,7 +35,7 @@ def learn(
 ) -> None:
     """Learn draft entries, vocabulary and topics from a group's history."""
     from askonce import files
-    from askonce.history import chart, learning
+    from askonce.history import learning, topic_chart
 
     # Checked before the minutes of work.
     file.stat()
@@ -56,6 +56,7 @@ def learn(
         seed=seed,
     )
     with open_kb(context, create=True) as kb:
+        collection = current_name(kb, collection)
         learnt = learning.learn(kb, file, options, collection=collection, progress=ProgressLine())
     if as_json:
         print_json(asdict(learnt))
@@ -69,7 +70,7 @@ def learn(
     if plot and not learnt.topics:
         note(f"There are no topics to draw, so {plot} was not written.")
     elif plot:
-        complete = chart.draw_topics(learnt.topics, plot)
+        complete = topic_chart.draw_topics(learnt.topics, plot)
         note(f"Drew the topics in {plot}.")
         if not complete:
             note("No installed font has all of its characters. Install one, such as Noto Sans CJK, or draw an .svg.")

@@ -14,10 +14,10 @@ from askonce_bot.desk.dialogs import Dialogs
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.feedback import Feedback
 from askonce_bot.desk.inbox import StaffInbox
-from askonce_bot.desk.limits import DAY, Limits
 from askonce_bot.desk.links import Links
 from askonce_bot.desk.settings import Collections
 from askonce_bot.desk.statistics import Statistics
+from askonce_bot.desk.throttling import DAY, Limits
 from askonce_bot.desk.updates import Updates
 
 

@@ -14,9 +14,9 @@ from askonce.text.requests import is_request, is_small_talk
 from askonce.text.tokeniser import function_terms
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.inbox import StaffInbox
-from askonce_bot.desk.limits import DAY, Expiring, Limits, Member
 from askonce_bot.desk.settings import Collection
 from askonce_bot.desk.statistics import Asked, Statistics
+from askonce_bot.desk.throttling import DAY, Expiring, Limits, Member
 
 # Every manner but the first addresses the bot. A reply to it may be a mere remark, and a search needs no sentence.
 Manner = Literal["overheard", "reply", "direct", "search"]
@@ -109,7 +109,8 @@ class Answering:
             return Verdict("answer", result, (result.candidates[0].entry,))
         if not overheard and not _wants_help(question):
             return Verdict("silent", result)
-        found = [c.entry for c in result.candidates if c.suggested or (question.manner == "search" and c.terms)]
+        offers, searches = result.decision == "suggest", question.manner == "search"
+        found = [c.entry for c in result.candidates if (offers and c.suggested) or (searches and c.terms)]
         wants_help = not overheard or _is_for_the_faq(result)
         return Verdict("suggest" if found else "silent", result, tuple(found[:_OFFERED]), wants_help)
 

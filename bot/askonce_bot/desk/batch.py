@@ -9,8 +9,8 @@ from typing import ParamSpec
 
 from askonce.errors import AskonceError
 from askonce.store.database import Store
-from askonce_bot.desk.limits import Limit
 from askonce_bot.desk.refusal import log_bug
+from askonce_bot.desk.throttling import Limit
 
 logger = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from askonce.store import collections
 from askonce.store.collections import BY_NAME
 from askonce.store.database import Store
 from askonce.store.entries import markup_from
-from askonce_bot.desk.limits import DAY, HOUR
 from askonce_bot.desk.refusal import Refusal
+from askonce_bot.desk.throttling import DAY, HOUR
 
 _KEPT = 2 * DAY
 _PRIVATE_PROMPT = "user_id = ? AND private AND prompt != ''"

@@ -7,10 +7,10 @@ from askonce.entry import Entry
 from askonce_bot.desk.browsing import Browsing
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.inbox import StaffInbox
-from askonce_bot.desk.limits import Member
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.settings import Collection
 from askonce_bot.desk.statistics import Asked, Statistics
+from askonce_bot.desk.throttling import Member
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from askonce.store import collections
 from askonce.store.collections import BY_NAME
 from askonce.store.database import Store
-from askonce_bot.desk.limits import DAY
+from askonce_bot.desk.throttling import DAY
 
 _ONE = f"user_id = ? AND collection_id = {BY_NAME}"
 

@@ -11,7 +11,7 @@ from askonce.store import collections
 from askonce.store.collections import BY_NAME
 from askonce.store.database import Store
 from askonce_bot.config import AUTO, Config, Listen
-from askonce_bot.desk.limits import DAY, HOUR, MINUTE
+from askonce_bot.desk.throttling import DAY, HOUR, MINUTE
 from askonce_bot.locales import languages
 
 Status = Literal["new", "pending", "approved", "refused"]

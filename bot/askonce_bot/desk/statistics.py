@@ -7,7 +7,7 @@ from askonce.store import collections
 from askonce.store.collections import BY_NAME
 from askonce.store.database import Store
 from askonce_bot.desk.batch import Batch
-from askonce_bot.desk.limits import DAY, HOUR, Expiring
+from askonce_bot.desk.throttling import DAY, HOUR, Expiring
 
 _TEXT_KEPT = 2 * DAY
 _LISTED = 5
@@ -36,7 +36,7 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
-class Figures:
+class Usage:
     asked: int
     answered: int
     helpful: int
@@ -79,7 +79,7 @@ class Statistics:
         self._batch.add(self._save_vote, key, voter, helpful)
         return True
 
-    def figures(self, collection: str) -> Figures:
+    def figures(self, collection: str) -> Usage:
         self._batch.flush()
         with self._store.read() as db:
 
@@ -102,7 +102,7 @@ class Statistics:
                     ORDER BY e.id LIMIT ?""",
                 [collection, _LISTED],
             ).fetchall()
-            return Figures(
+            return Usage(
                 asked=asked,
                 answered=answered,
                 helpful=helpful,

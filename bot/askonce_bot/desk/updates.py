@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from askonce.store.database import Store
-from askonce_bot.desk.limits import DAY, Expiring
+from askonce_bot.desk.throttling import DAY, Expiring
 
 _MARKS_KEPT = 20_000
 _STARTS = 5  # An update that is still here after so many restarts may be what keeps ending the process.

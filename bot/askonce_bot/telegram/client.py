@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from telegram import Bot
 
-from askonce_bot.desk.limits import MINUTE, Expiring
+from askonce_bot.desk.throttling import MINUTE, Expiring
 from askonce_bot.telegram.roster import TelegramRoster
 from askonce_bot.telegram.runtime.lanes import Lanes
 from askonce_bot.telegram.runtime.threads import Threads

@@ -13,8 +13,8 @@ from askonce_bot.desk import Desk
 from askonce_bot.desk.access import Role
 from askonce_bot.desk.deliveries import Delivery
 from askonce_bot.desk.feedback import Ballot
-from askonce_bot.desk.limits import DAY
 from askonce_bot.desk.refusal import Refusal
+from askonce_bot.desk.throttling import DAY
 from askonce_bot.locales import catalogue
 from askonce_bot.telegram.client import Client
 from askonce_bot.telegram.rendering import render, vote_buttons

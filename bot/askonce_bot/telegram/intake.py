@@ -8,7 +8,7 @@ from cachetools import TTLCache
 from telegram import Update
 
 from askonce_bot.desk.batch import Batch
-from askonce_bot.desk.limits import DAY
+from askonce_bot.desk.throttling import DAY
 from askonce_bot.desk.updates import Updates
 from askonce_bot.telegram.client import Client
 from askonce_bot.telegram.runtime.lanes import logged

@@ -12,7 +12,7 @@ from typing import Any
 from telegram import Update
 from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
 
-from askonce_bot.desk.limits import Limit
+from askonce_bot.desk.throttling import Limit
 from askonce_bot.telegram.roster import is_in
 from askonce_bot.telegram.sending.outbox import COMMIT_WAIT
 from askonce_bot.telegram.sending.raw import call_once

@@ -43,7 +43,8 @@ class Surface:
                 self._resumed = True
                 self.desk.batch.add(self.desk.updates.count_start)
                 for payload in left:
-                    self._sort(Update.de_json(json.loads(payload), self.client.bot))
+                    with suppress(KeyError, TypeError):  # A newer library may not read what an older one wrote.
+                        self._sort(Update.de_json(json.loads(payload), self.client.bot))
 
     async def receive(self, update: Update) -> "asyncio.Future[None] | None":
         """The future, if there is one, is done when Telegram may be told that the update arrived."""

@@ -10,7 +10,7 @@ from telegram import Message, Update, User
 from askonce.entry import MAX_QUESTION
 from askonce_bot.desk import Desk
 from askonce_bot.desk.answering import is_worth_ranking
-from askonce_bot.desk.limits import DAY
+from askonce_bot.desk.throttling import DAY
 from askonce_bot.telegram import buttons, incoming, membership
 from askonce_bot.telegram.actions import COMMANDS, Action
 from askonce_bot.telegram.client import Client

@@ -16,8 +16,8 @@ from askonce_bot.desk import Desk
 from askonce_bot.desk.access import Role
 from askonce_bot.desk.authoring import Author
 from askonce_bot.desk.dialogs import Dialog, Dialogs
-from askonce_bot.desk.limits import Member
 from askonce_bot.desk.settings import Collection
+from askonce_bot.desk.throttling import Member
 from askonce_bot.locales import Catalogue
 from askonce_bot.telegram import buttons, incoming
 from askonce_bot.telegram.client import Client

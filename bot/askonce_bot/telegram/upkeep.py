@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from askonce_bot.desk import Desk
-from askonce_bot.desk.limits import HOUR, MINUTE
+from askonce_bot.desk.throttling import HOUR, MINUTE
 from askonce_bot.telegram import daily_digest, membership, menu
 from askonce_bot.telegram.client import Client
 from askonce_bot.telegram.deletions import Deletions

@@ -159,8 +159,9 @@ def _xlsx(entries: Sequence[Entry], origin: str) -> bytes:
     def cell(text: str, style: str) -> Any:
         # A string cell is never run. Only an apostrophe that the reader would remove needs another.
         made, text = WriteOnlyCell(sheet), guard(text) if text.startswith("'") else text
-        made.value = _ESCAPED_IN_XLSX.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-        made.style, made.data_type = style, "s"  # It would take "=1+1" for a formula.
+        # The `value` property would take "=1+1" for a formula, and cut a long text short once it is escaped.
+        made._value = _ESCAPED_IN_XLSX.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+        made.style, made.data_type = style, "s"
         return made
 
     sheet.append([cell(text, "header") for text in header])

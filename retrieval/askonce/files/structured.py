@@ -96,7 +96,8 @@ class _Reader:
 
     def _add(self, record: dict[str, Any], columns: Columns, place: Place, losses: list[Reason]) -> None:
         values = list(record.values())
-        wordings = [text for at in columns.questions for text in _texts(values[at])]
+        asked = [text for at in columns.questions for text in _texts(values[at])]
+        wordings = list(asked)
         for listed in (values[at] for at in columns.phrasings):
             wordings += split_phrasings(listed) if isinstance(listed, str) and _text(listed) else _texts(listed)
         question, phrasings = tidy(wordings)
@@ -107,6 +108,7 @@ class _Reader:
         extra = resolved({key: values[at] for at, key in enumerate(record) if at not in used}, place)
         if mark := Fingerprint.parse(extra.get("fingerprint")):
             del extra["fingerprint"]
+            question = tidy(asked)[0]  # An exported phrasing may be a member's words, and must not become the title.
         given = extra.pop("markup") if isinstance(extra.get("markup"), dict) else None
         if mark and isinstance(extra.get("extra"), dict):
             extra |= extra.pop("extra")

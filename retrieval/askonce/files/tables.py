@@ -102,6 +102,8 @@ def _read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collec
             (asked if mark else [text for cell in asked for text in split_question(cell)])
             + [text for cell in further for text in split_phrasings(cell, is_export=bool(mark))]
         )
+        if mark and not "".join(asked).strip():
+            question = ""  # An exported phrasing may be a member's words, and must not become the title.
         if not question and not typed.strip():
             continue  # Only other columns are filled: a category's heading, or a row number.
         if is_off(_cell(cells, columns.enabled)) or _cell(cells, context_only).lower() == "true":

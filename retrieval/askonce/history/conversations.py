@@ -49,7 +49,7 @@ long best take without set
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class PastReply:
     text: str
     place: int  # in the history
     by_admin: bool
@@ -59,11 +59,11 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class PastQuestion:
     text: str
     analysis: Analysis
     asker: int
-    replies: tuple[Reply, ...]
+    replies: tuple[PastReply, ...]
 
 
 @cache
@@ -84,7 +84,7 @@ def stands_alone(text: str) -> bool:
 
 def find_questions(
     history: History, messages: Sequence[Message], tokeniser: Tokeniser, progress: Progress = no_progress
-) -> list[Question]:
+) -> list[PastQuestion]:
     """Oldest first. `messages` are the history's, without names."""
     threads = _Threads(messages, history.admins)
     found = {}
@@ -96,7 +96,7 @@ def find_questions(
             text, analysis = _core(messages[at].text, tokeniser)
             if subject_tokens(analysis):
                 replies = tuple(threads.replies(at)) if history.has_senders else ()
-                found[at] = Question(text, analysis, messages[at].sender, replies)
+                found[at] = PastQuestion(text, analysis, messages[at].sender, replies)
         if len(found) == MAX_QUESTIONS:
             break
     return [found[at] for at in sorted(found)]
@@ -153,7 +153,7 @@ class _Threads:
         earlier = self._earlier.get(at)
         return at in self.children or earlier is None or at - earlier > _RECENT or self._is_prelude(earlier)
 
-    def replies(self, question: int) -> list[Reply]:
+    def replies(self, question: int) -> list[PastReply]:
         """What others wrote in the question's thread. Many people do not use Reply, so what followed counts too."""
         links: dict[int, int] = {}
         level = [question]
@@ -165,7 +165,9 @@ class _Threads:
             links = {at: 0 for at in following if self._messages[at].reply_to is None}
         asker = self._messages[question].sender
         return [
-            Reply(message.text, at, sender in self._admins, sender in self._helpers, self._thanked(at, asker), depth)
+            PastReply(
+                message.text, at, sender in self._admins, sender in self._helpers, self._thanked(at, asker), depth
+            )
             for at, depth in links.items()
             if (sender := (message := self._messages[at]).sender) != asker
         ]

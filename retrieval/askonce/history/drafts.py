@@ -7,7 +7,7 @@ from math import log
 
 import numpy as np
 
-from askonce.history.conversations import Question, Reply, stands_alone, subject_tokens
+from askonce.history.conversations import PastQuestion, PastReply, stands_alone, subject_tokens
 from askonce.history.replies import could_answer, merit
 from askonce.inbox import Proposal
 from askonce.inbox.card_rows import EXAMPLES
@@ -36,14 +36,14 @@ class _Offer:
     """A reply that might be a group's answer."""
 
     question: int
-    reply: Reply
+    reply: PastReply
     analysis: Analysis
     merit: float
 
 
 def find_drafts(
     kb: KnowledgeBase,
-    questions: Sequence[Question],
+    questions: Sequence[PastQuestion],
     guard: Guard,
     answered: Callable[[str], bool],
     limit: int,
@@ -96,11 +96,11 @@ def _embed(encoder: Encoder, analyses: Sequence[Analysis], task: str, progress: 
     return np.array([vectors[analysis.text] for analysis in analyses])
 
 
-def _people(questions: Sequence[Question], members: Sequence[int]) -> int:
+def _people(questions: Sequence[PastQuestion], members: Sequence[int]) -> int:
     return len({questions[at].asker for at in members})
 
 
-def _recurring(questions: Sequence[Question], labels: Sequence[int]) -> list[list[int]]:
+def _recurring(questions: Sequence[PastQuestion], labels: Sequence[int]) -> list[list[int]]:
     groups = defaultdict(list)
     for at, leader in enumerate(labels):
         groups[leader].append(at)
@@ -108,7 +108,7 @@ def _recurring(questions: Sequence[Question], labels: Sequence[int]) -> list[lis
     return sorted(recurring, key=lambda members: -_people(questions, members))[:_MAX_GROUPS]
 
 
-def _offers(kb: KnowledgeBase, questions: Sequence[Question], members: Sequence[int]) -> list[_Offer]:
+def _offers(kb: KnowledgeBase, questions: Sequence[PastQuestion], members: Sequence[int]) -> list[_Offer]:
     asked = {questions[at].analysis.key for at in members}
     offers = []
     for at in reversed(members):  # Of equal replies, the newest is the likeliest to hold today.
@@ -119,7 +119,7 @@ def _offers(kb: KnowledgeBase, questions: Sequence[Question], members: Sequence[
     return sorted(offers, key=lambda offer: -offer.merit)[:_MAX_REPLIES]
 
 
-def _clarity(question: Question) -> float:
+def _clarity(question: PastQuestion) -> float:
     """How well it would read as an entry's question."""
     words = len(question.analysis.tokens)
     return (
@@ -131,7 +131,11 @@ def _clarity(question: Question) -> float:
 
 
 def _best(
-    questions: Sequence[Question], members: Sequence[int], offers: Sequence[_Offer], asked: Vectors, offered: Vectors
+    questions: Sequence[PastQuestion],
+    members: Sequence[int],
+    offers: Sequence[_Offer],
+    asked: Vectors,
+    offered: Vectors,
 ) -> tuple[float, _Offer] | None:
     """A good reply is about its own question and the group's, and says what other askers were told."""
     centre, among = asked[members].mean(axis=0), offered @ offered.T
@@ -154,7 +158,7 @@ def _best(
 
 
 def _wordings(
-    questions: Sequence[Question], members: Sequence[int], lead: int, points: Vectors, guard: Guard
+    questions: Sequence[PastQuestion], members: Sequence[int], lead: int, points: Vectors, guard: Guard
 ) -> tuple[str, ...]:
     """The question that got the answer, then its clearest close rewordings."""
     first = questions[lead]

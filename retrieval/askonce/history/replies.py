@@ -2,7 +2,7 @@
 
 import regex
 
-from askonce.history.conversations import Question, Reply, subject_tokens
+from askonce.history.conversations import PastQuestion, PastReply, subject_tokens
 from askonce.particulars import GAP
 from askonce.text.requests import is_request, is_small_talk
 from askonce.text.tokeniser import Analysis
@@ -27,7 +27,7 @@ _INSTRUCTS = regex.compile(
 _LINK_WEIGHTS = (0.0, 0.25, 0.15, 0.05, 0.05)  # by the number of reply links between it and the question
 
 
-def could_answer(question: Question, reply: Reply, analysis: Analysis) -> bool:
+def could_answer(question: PastQuestion, reply: PastReply, analysis: Analysis) -> bool:
     """Anything but a direct reply has to name the question's subject, and must not be the next question."""
     if not analysis.tokens or _NO_ANSWER.search(reply.text) or is_small_talk(reply.text):
         return False
@@ -39,7 +39,7 @@ def could_answer(question: Question, reply: Reply, analysis: Analysis) -> bool:
     return not subject.isdisjoint(analysis.terms) and bool(reply.links or reply.by_helper or not is_request(reply.text))
 
 
-def merit(reply: Reply, analysis: Analysis) -> float:
+def merit(reply: PastReply, analysis: Analysis) -> float:
     """On the scale of a similarity, to which it is added."""
     text = reply.text
     return (

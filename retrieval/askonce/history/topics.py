@@ -9,7 +9,7 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from askonce.history.conversations import Question, stands_alone, subject_tokens
+from askonce.history.conversations import PastQuestion, stands_alone, subject_tokens
 from askonce.history.options import LearnOptions
 from askonce.history.word_vectors import WordVectors
 from askonce.particulars import GAP
@@ -31,7 +31,7 @@ class Topic:
 
 
 def find_topics(
-    questions: Sequence[Question],
+    questions: Sequence[PastQuestion],
     vectors: WordVectors | None,
     answered: Callable[[str], bool],
     options: LearnOptions,
@@ -101,7 +101,7 @@ def _prior(
     return prior
 
 
-def _bags(questions: Sequence[Question]) -> tuple[list[str], list[str], dict[int, list[int]]]:
+def _bags(questions: Sequence[PastQuestion]) -> tuple[list[str], list[str], dict[int, list[int]]]:
     """The terms that several people used, their usual spellings, and each question that has some of them."""
     tokens = [subject_tokens(question.analysis) for question in questions]
     askers = defaultdict(set)

@@ -9,7 +9,7 @@ from itertools import count
 from queue import PriorityQueue
 from typing import Any, ParamSpec, TypeVar
 
-from askonce_bot.desk.limits import Limit
+from askonce_bot.desk.throttling import Limit
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Pool:
+class PriorityPool:
     def __init__(self, name: str, size: int) -> None:
         self._executor = ThreadPoolExecutor(size, f"askonce-{name}")
         self._calls: PriorityQueue[tuple[bool, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
@@ -58,7 +58,7 @@ class Threads:
     """Separate pools, so that a member's question never queues behind a listing, a write or a file."""
 
     def __init__(self) -> None:
-        self.rank = Pool("rank", 2)  # More would only take the interpreter lock from one another.
-        self.read = Pool("read", 4)
-        self.write = Pool("write", 4)  # for whatever may have to wait for the database's lock
-        self.slow = Pool("slow", 2)
+        self.rank = PriorityPool("rank", 2)  # More would only take the interpreter lock from one another.
+        self.read = PriorityPool("read", 4)
+        self.write = PriorityPool("write", 4)  # for whatever may have to wait for the database's lock
+        self.slow = PriorityPool("slow", 2)

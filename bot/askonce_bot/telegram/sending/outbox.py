@@ -13,7 +13,7 @@ from telegram import Bot, InlineKeyboardMarkup, InputFile, LinkPreviewOptions, M
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from askonce_bot.desk.batch import Batch
-from askonce_bot.desk.limits import Limit
+from askonce_bot.desk.throttling import Limit
 from askonce_bot.telegram.runtime.lanes import Lanes
 from askonce_bot.telegram.sending.letter import Content, Letter, Upload
 from askonce_bot.telegram.sending.retry import had_no_effect, retried

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import get_args
 
 from askonce_bot.config import Listen
-from askonce_bot.desk.limits import HOUR, MINUTE
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.settings import Value
+from askonce_bot.desk.throttling import HOUR, MINUTE
 from askonce_bot.locales import catalogue, languages
 from askonce_bot.telegram import incoming
 from askonce_bot.telegram.sending.rich import bold, lines

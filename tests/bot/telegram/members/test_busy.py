@@ -8,7 +8,7 @@ import pytest
 
 from askonce_bot.telegram import triage
 from askonce_bot.telegram.members import asking
-from askonce_bot.telegram.runtime.threads import Pool
+from askonce_bot.telegram.runtime.threads import PriorityPool
 from fake_telegram.scene import until
 
 REFUND = "How do I get a refund?"
@@ -39,7 +39,7 @@ async def held_up(s, monkeypatch, text, chat=None, opening=""):
 
 
 async def test_an_ordinary_call_overtakes_those_that_wait_for_an_idle_moment():
-    pool, go_on, order = Pool("test", 1), threading.Event(), []
+    pool, go_on, order = PriorityPool("test", 1), threading.Event(), []
     calls = [pool(go_on.wait, 60), pool.when_idle(order.append, "idle 1"), pool.when_idle(order.append, "idle 2")]
     tasks = [
         asyncio.create_task(call) for call in (*calls, pool(order.append, "urgent"), pool(order.append, "dropped"))

@@ -1,12 +1,12 @@
 import pytest
 
-from askonce_bot.desk.limits import Expiring, Limit
+from askonce_bot.desk.throttling import Expiring, Limit
 
 
 @pytest.fixture
 def clock(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr("askonce_bot.desk.limits.monotonic", lambda: now[0])
+    monkeypatch.setattr("askonce_bot.desk.throttling.monotonic", lambda: now[0])
     return now
 
 
