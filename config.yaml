@@ -23,8 +23,7 @@ digest_hour: 9          # when the daily digest goes out, from 0 to 23, by the s
 # Matching
 
 ranker: hybrid          # hybrid: words and meaning; tfidf: words alone, with no model to download
-model: ibm-granite/granite-embedding-107m-multilingual  # a name on the Hugging Face Hub, or a local folder
-english_model: sentence-transformers/all-MiniLM-L6-v2  # a second opinion on English text; null does without it
+model: ibm-granite/granite-embedding-97m-multilingual-r2  # a name on the Hugging Face Hub, or a local folder
 custom_words: []        # words and phrases to keep whole, such as [Pro Max, 云盘]
 synonyms: []            # lists of words that mean the same, such as [[refund, money back], [续费, 续订]]
 opposites: []           # pairs that must never answer each other, such as [[stake, unstake]]

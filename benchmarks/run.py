@@ -24,6 +24,7 @@ from texts import Texts, database
 from askonce import SHARED, KnowledgeBase, Settings
 from askonce.ranking.memory import Memory
 from askonce.semantic.cache import load_encoder
+from askonce.settings import FORMER_MODEL
 from askonce.text.normalise import normalise
 
 SIZES = (100, 1_000, 10_000, 100_000)
@@ -58,7 +59,7 @@ def messages(bench: Bench) -> None:
     print(f"  hybrid at 100,000 takes {ours[100_000, 'hybrid'] / ours[1_000, 'hybrid']:.2f} times as long as at 1,000")
     texts = {"phrasings": bench.phrasings(1_000), "messages": bench.messages(1_000)}
     print("  at 1,000 phrasings, over all / English / Chinese, with askonce timed again beside each peer")
-    for models in ([USUAL_MODEL], [Settings().model], [Settings().model, Settings().english_model]):
+    for models in ([USUAL_MODEL], [Settings().model]):
         with KnowledgeBase(bench.database(1_000)) as kb:
             beside = np.array(by_language(kb.ask, texts["messages"]))
         peer, done = run_peer(bench.peers, "embedding", models=models, **texts)
@@ -77,7 +78,7 @@ def lexical(bench: Bench) -> None:
                 [kb.tokeniser.analyse(text).terms for text in texts]
                 for texts in (bench.phrasings(size), bench.messages(size))
             )
-        ours = median_ms(lambda terms, index=snapshot.words: index.top(Counter(terms), 10), asked)
+        ours = median_ms(lambda terms, index=snapshot.phrasings.words: index.top(Counter(terms), 10), asked)
         peers, _ = run_peer(bench.peers, "lexical", phrasings=stored, messages=asked)
         print(
             f"  {size:>9,} phrasings: askonce {ours:.3f}, bm25s {peers['bm25s']:.3f}, tantivy {peers['tantivy']:.3f};",
@@ -141,9 +142,9 @@ def groups(bench: Bench) -> None:
 
 
 def fidelity(bench: Bench) -> None:
-    """Cosine of the converted models' vectors with those of sentence-transformers"""
+    """Cosine of the converted models' vectors with those of sentence-transformers. The default's differ, being tuned"""
     texts = [normalise(text) for text in bench.messages(1_000, 200)]
-    for model in (Settings().model, Settings().english_model, USUAL_MODEL):
+    for model in (FORMER_MODEL, USUAL_MODEL):
         theirs, _ = run_peer(bench.peers, "vectors", model=model, texts=texts)
         cosines = np.vecdot(load_encoder(model).encode(texts), np.array(theirs["vectors"]))
         print(f"  {model}: mean {cosines.mean():.4f}, lowest {cosines.min():.4f}")

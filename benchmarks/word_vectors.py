@@ -24,8 +24,8 @@ from askonce.history.messages import Message
 from askonce.history.options import Architecture, LearnOptions, Objective
 from askonce.history.reading import read_history
 from askonce.history.word2vec import train
-from askonce.history.word_vectors import WordVectors
 from askonce.semantic.encoder import Vectors, unit
+from askonce.semantic.word_vectors import WordVectors
 from askonce.text.tokeniser import Analysis, Tokeniser
 
 SETS = ("banking77", "clinc150", "massive-zh")

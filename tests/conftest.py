@@ -16,21 +16,16 @@ def kb(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def views():
-    """The real default models. The first run downloads them."""
-    from askonce.semantic.model import load_views
+def encoder():
+    """The real default model. The first run downloads it."""
+    from askonce.semantic.cache import load_encoder
 
-    return load_views(Settings())
-
-
-@pytest.fixture(scope="session")
-def encoder(views):
-    return views.main
+    return load_encoder(Settings().model)
 
 
 @pytest.fixture
-def hybrid_kb(tmp_path, views):
-    with KnowledgeBase(tmp_path / "faq.db", encoder=views) as opened:
+def hybrid_kb(tmp_path, encoder):
+    with KnowledgeBase(tmp_path / "faq.db", encoder=encoder) as opened:
         yield opened
 
 

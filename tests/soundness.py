@@ -5,8 +5,10 @@ from collections import Counter
 from contextlib import closing
 
 from askonce.lexical.sketch import Sketch
+from askonce.semantic.embedding import Embedder
 from askonce.store.entries import SKETCH
 from askonce.text.normalise import normalise
+from askonce.text.passages import passages_of
 
 
 def rows(path, query, *parameters):
@@ -20,7 +22,7 @@ def dump(path):
 
 
 def assert_sound(path, tokeniser, models=()):
-    """Works out each posting, sketch and vector again from the text. `models` are the views that may have made any."""
+    """Works out the whole index again from the text. `models` are the encoders that may have made any vector."""
     assert rows(path, "PRAGMA integrity_check") == [("ok",)]
     assert rows(path, "PRAGMA foreign_key_check") == []
     assert rows(path, "SELECT id FROM entries EXCEPT SELECT entry_id FROM phrasings WHERE position = 0") == []
@@ -32,10 +34,21 @@ def assert_sound(path, tokeniser, models=()):
         postings |= {(collection_id, term, phrasing_id, count) for term, count in Counter(analysis.terms).items()}
     assert set(rows(path, "SELECT * FROM postings")) == postings
 
-    by_identity = {views.identity: views for views in models}
-    for text, model, vector in rows(
+    passages = "SELECT p.id, collection_id, text FROM passages p JOIN entries e ON e.id = entry_id"
+    assert set(rows(path, "SELECT * FROM passage_postings")) == {
+        (collection_id, term, passage_id, count)
+        for passage_id, collection_id, text in rows(path, passages)
+        for term, count in Counter(tokeniser.analyse(text).terms).items()
+    }
+    entries = "SELECT e.id, text, answer FROM entries e JOIN phrasings ON e.id = entry_id AND position = 0 ORDER BY 1"
+    expected = [(id_, text) for id_, *entry in rows(path, entries) for text in passages_of(*entry)]
+    assert rows(path, "SELECT entry_id, text FROM passages ORDER BY entry_id, id") == expected
+
+    by_identity = {embedder.identity: embedder for embedder in map(Embedder, models)}
+    for text, model, vector, pieces in rows(
         path,
-        """SELECT text, model, vector FROM vectors JOIN phrasings ON id = phrasing_id UNION ALL
-           SELECT substr(answer, 1, 200), model, vector FROM answer_vectors JOIN entries ON id = entry_id""",
+        """SELECT text, model, vector, pieces FROM vectors JOIN phrasings ON id = phrasing_id UNION ALL
+           SELECT text, model, vector, pieces FROM passage_vectors JOIN passages ON id = passage_id""",
     ):
-        assert vector == by_identity[model].encode([normalise(text)]).tobytes(), text
+        embedding = by_identity[model].embed(normalise(text))
+        assert (vector, pieces) == (embedding.vector.tobytes(), embedding.pieces), text

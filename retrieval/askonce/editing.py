@@ -52,7 +52,7 @@ def commit(
         if old and old.collection != collection:
             raise NoSuchEntryError(entry.id)
         if entry != old:
-            entry = entries.put(db, collection_id, entry, checked.analyses)
+            entry = entries.put(db, collection_id, entry, checked.analyses, checked.passages)
             before.setdefault(entry.id, old)
             questions.append(entry.question)
         stored.append(entry)

@@ -14,7 +14,6 @@ from askonce.ranking.search import Search
 from askonce.result import Result
 from askonce.semantic.encoder import Encoder
 from askonce.semantic.model import Model, ModelStatus
-from askonce.semantic.views import Views
 from askonce.settings import Ranker, Settings, Strictness, check_choice
 from askonce.store import collections as collection_rows
 from askonce.store import entries, journal
@@ -31,7 +30,7 @@ class KnowledgeBase:
     """An FAQ in one SQLite file. Any number of threads and processes may use it at once.
 
     A change names its collection, and never reaches another collection's entries, whatever id it is given.
-    `encoder` takes the place of the models that the settings name.
+    `encoder` takes the place of the model that the settings name.
     """
 
     def __init__(
@@ -39,7 +38,7 @@ class KnowledgeBase:
         path: str | os.PathLike[str],
         settings: Settings | None = None,
         *,
-        encoder: Encoder | Views | None = None,
+        encoder: Encoder | None = None,
         progress: Progress = no_progress,
     ) -> None:
         self.settings = settings or Settings()
@@ -61,7 +60,7 @@ class KnowledgeBase:
     ) -> Result:
         """Where two of the collections have the very same question, the earlier one answers it.
 
-        `overheard` says that only an answer is of use, so a message far from every entry gets no candidates.
+        `overheard` says that the message was not put to the bot. Confidence then includes the chance that it asks.
         """
         strictness, ranker = strictness or self.settings.strictness, ranker or self.settings.ranker
         check_choice("strictness", strictness, Strictness)

@@ -11,7 +11,7 @@ Decision = Literal["answer", "suggest", "silent"]
 
 @dataclass(frozen=True, slots=True)
 class Conflict:
-    """The words that make a message the opposite of a phrasing."""
+    """The words that make a message the opposite of a phrasing, or a question about something else."""
 
     asked: str
     stored: str
@@ -36,6 +36,8 @@ class Result:
     terms: tuple[str, ...] = ()
     repairs: Mapping[str, str] = field(default_factory=dict)  # a word as typed, and the word it was read as
     stages: Mapping[str, int] = field(default_factory=dict)  # how many phrasings were left after each stage
+    asking: float = 1.0  # the chance that the message asks for help
+    on_subject: bool = False  # whether it is about the FAQ's subject, even if no entry answers it
 
     @property
     def confidence(self) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry
 from askonce.errors import EmptyAnswerError, EntryError, NothingToIndexError, NotUnicodeError, TooLongError
-from askonce.store.entries import Indexed
+from askonce.store.entries import Indexed, Passages, analysed_passages
 from askonce.text.tokeniser import Tokeniser
 
 _IDS = 2**53  # Ids only grow, so one near the largest integer would leave none for later entries.
@@ -13,10 +13,11 @@ _IDS = 2**53  # Ids only grow, so one near the largest integer would leave none 
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    """An entry that can be stored, with the analysis of each of its wordings."""
+    """An entry that can be stored, with the analysis of each of its wordings and passages."""
 
     entry: Entry
     analyses: dict[str, Indexed]
+    passages: Passages
 
 
 def check(entry: Entry, tokeniser: Tokeniser) -> Checked:
@@ -44,4 +45,5 @@ def check(entry: Entry, tokeniser: Tokeniser) -> Checked:
         if not analyses[text].key:
             raise NothingToIndexError(text)
     question, *phrasings = analyses
-    return Checked(replace(entry, question=question, phrasings=tuple(phrasings)), analyses)
+    passages = analysed_passages(question, entry.answer, tokeniser)
+    return Checked(replace(entry, question=question, phrasings=tuple(phrasings)), analyses, passages)

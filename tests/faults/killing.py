@@ -22,13 +22,12 @@ from tempfile import TemporaryDirectory
 from askonce import Entry, KnowledgeBase, Settings
 from askonce.files import import_faq, read_faq
 from askonce.lexical.sketch import Sketch
-from askonce.semantic.views import Views
 from askonce.text.tokeniser import Tokeniser
 from soundness import assert_sound, rows
 from toy import ToyEncoder
 
 SETTINGS = [Settings(), Settings(custom_words=["pro max"])]
-MODELS = [Views(ToyEncoder("one")), Views(ToyEncoder("two"))]
+MODELS = [ToyEncoder("one"), ToyEncoder("two")]
 SIZE = 120  # entries in an import
 
 
@@ -70,8 +69,8 @@ def index(path, faq, chance):
 
 
 def fill(path, faq, chance):
-    for views in itertools.cycle(MODELS):
-        with KnowledgeBase(path, encoder=views) as kb, announced("vectors", faq):
+    for encoder in itertools.cycle(MODELS):
+        with KnowledgeBase(path, encoder=encoder) as kb, announced("vectors", faq):
             kb.prepare()
 
 

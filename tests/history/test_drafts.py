@@ -2,8 +2,8 @@ import pytest
 
 from askonce.history.learning import learn
 from askonce.history.options import LearnOptions
-from askonce.history.word_vectors import WordVectors, stored_version
 from askonce.inbox import Inbox
+from askonce.semantic.word_vectors import WordVectors, stored_version
 
 INVOICES = "how do I export invoices?"
 

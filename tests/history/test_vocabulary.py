@@ -12,8 +12,8 @@ from askonce.history import learning
 from askonce.history.learning import learn
 from askonce.history.options import Architecture, LearnOptions, Objective
 from askonce.history.word2vec import train
-from askonce.history.word_vectors import WordVectors, stored_version
 from askonce.inbox import Inbox
+from askonce.semantic.word_vectors import WordVectors, stored_version
 
 THEMES = [
     ["invoice", "receipt", "billing", "tax", "vat", "payment", "bank", "card", "refund", "price"],

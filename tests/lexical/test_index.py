@@ -83,16 +83,19 @@ def test_after_any_changes_the_index_scores_as_a_plain_scan_does(kb, monkeypatch
         with kb.store.read() as db:
             (snapshot,) = memory.snapshots(db, [SHARED])
             stored = db.execute("SELECT entry_id, text FROM phrasings ORDER BY id").fetchall()
-        assert snapshot.entry_ids.tolist() == [entry_id for entry_id, _ in stored]
+        assert snapshot.phrasings.entry_ids.tolist() == [entry_id for entry_id, _ in stored]
         phrasings = [Counter(kb.tokeniser.analyse(phrasing).terms) for _, phrasing in stored]
         for limit in (1, 4, 1000):
             message = Counter(kb.tokeniser.analyse(f"{text()} {chooser.choice(['unseen', 'please', ''])}").terms)
-            expected, found = plain_scan(message, phrasings, weighting, metric), snapshot.words.top(message, limit)
+            expected, found = (
+                plain_scan(message, phrasings, weighting, metric),
+                snapshot.phrasings.words.top(message, limit),
+            )
             assert list(found.values()) == pytest.approx(
                 sorted(expected.values(), reverse=True)[:limit], rel=1e-5, abs=1e-5
             )
             assert found == pytest.approx({row: expected[row] for row in found}, rel=1e-5, abs=1e-5)
-            assert snapshot.words.count_sharing(message) == len(expected)
+            assert snapshot.phrasings.words.count_sharing(message) == len(expected)
 
 
 @pytest.mark.parametrize("weighting", ["tfidf", "count", "boolean"])
@@ -110,7 +113,7 @@ def test_a_large_index_finds_the_exact_top_for_short_long_and_repetitive_message
     for asked in (*(text(length) for length in (1, 2, 8, 8, 30, 600)), max(texts, key=len), f"{words[-1]} " * 300):
         message = Counter(kb.tokeniser.analyse(asked).terms)
         expected = sorted(plain_scan(message, phrasings, weighting, "cosine").values(), reverse=True)[:4]
-        assert list(snapshot.words.top(message, 4).values()) == pytest.approx(expected, abs=1e-5)
+        assert list(snapshot.phrasings.words.top(message, 4).values()) == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_phrasing_that_has_lost_its_only_word_matches_nothing(tmp_path):

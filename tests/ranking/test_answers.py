@@ -107,45 +107,6 @@ def test_entries_with_one_answer_are_not_rivals(either_kb):
     assert sent(either_kb.ask("how to reset my password"))
 
 
-@pytest.mark.parametrize(
-    ("stored", "message", "words"),
-    [
-        ("What does error 403 mean?", "what does error 404 mean", ("404", "403")),
-        ("ERR_403 是什么意思", "err_404是什么意思", ("err_404", "err_403")),
-        ("Is v2.1 still supported?", "is v2.2 still supported", ("v2.2", "v2.1")),
-        ("How do I install the app on Android?", "how do I install the app on iOS", ("ios", "android")),
-        ("How much is the Basic plan?", "how much is the Pro plan", ("pro", "basic")),
-        ("Is 1 > 2?", "Is 1 < 2?", ("<", ">")),
-        ("Do you ship to Canada?", "do you ship to Mexico", ("mexico", "canada")),
-        ("会员多少钱一个月", "会员多少钱一年", ("一年", "一个月")),
-        ("how do I set up vmess", "how do I set up vless", ("vless", "vmess")),
-        ("what does plan B include", "what does plan C include", ("c", "b")),
-        ("安卓怎么下载客户端", "iPhone怎么下载客户端", ("iphone", "安卓")),
-        ("可以用微信付款吗", "可以用支付宝付款吗", ("支付宝", "微信")),
-    ],
-)
-def test_a_look_alike_is_never_sent(either_kb, stored, message, words):
-    either_kb.add(stored, "See the guide.")
-    result = either_kb.ask(message, strictness="eager")
-    assert result.decision != "answer"
-    assert (result.candidates[0].conflict.asked, result.candidates[0].conflict.stored) == words
-
-
-@pytest.mark.parametrize(
-    ("stored", "answer", "message"),
-    [
-        ("How do I install the app on iOS?", "Use the store.", "how do I install the app on my iphone"),
-        ("Are you open on Saturday?", "Yes.", "are you open on the weekend"),
-        ("Are you open on the weekend?", "Yes.", "are you open on Sunday"),
-        ("Can I pay with PayPal?", "Yes, and with Alipay.", "can I pay with alipay"),
-        ("What does error 403 mean?", "No access.", "what does error 403 mean on windows 11"),
-    ],
-)
-def test_another_name_for_the_same_thing_is_no_conflict(either_kb, stored, answer, message):
-    either_kb.add(stored, answer)
-    assert either_kb.ask(message).candidates[0].conflict is None
-
-
 def test_strictness_moves_the_decision_and_not_the_confidence(demo):
     messages = ["refund for my second account", "share a folder", "sync", "storage price", "delete a file", "email"]
     counts = []
@@ -179,45 +140,12 @@ def test_a_groups_entry_takes_the_place_of_the_shared_one_and_stays_in_its_group
             assert (result.decision, [candidate.entry for candidate in result.candidates]) == ("answer", [expected])
 
 
-def test_a_block_covers_rewordings_of_its_text_and_not_the_entrys_own_question(either_kb):
-    entry = either_kb.add("How do I reset my password?", "Open Settings.")
-    either_kb.lessons.block("how do I reset my wifi password", entry.id, collection="-1")
-    for message in ("How do I reset my WiFi password?", "how can i reset the wifi password"):
-        assert either_kb.ask(message, collections=["-1", "shared"]).candidates == ()
-        assert either_kb.ask(message, collections=["-2", "shared"]).candidates
-    assert sent(either_kb.ask("how can I reset my password", collections=["-1", "shared"]))
-
-
 def test_a_groups_synonym_is_read_as_the_faqs_word(either_kb):
     either_kb.add("vpn怎么续费", "在用户中心。")
     either_kb.lessons.add_pair("synonym", "梯子", "vpn", collection="-1")
     result = either_kb.ask("梯子怎么续费", collections=["-1", "shared"])
     assert (result.decision, result.repairs) == ("answer", {"梯子": "vpn"})
     assert either_kb.ask("梯子怎么续费").repairs == {}
-
-
-def test_overheard_talk_far_from_every_entry_is_not_ranked(demo):
-    for talk in ("did anyone watch the football last night?", "你明天去济南看奶奶吗"):
-        assert len(demo.ask(talk).candidates) == 5
-        result = demo.ask(talk, overheard=True)
-        assert (result.decision, result.candidates) == ("silent", ())
-
-
-def test_an_overheard_question_is_answered_behind_a_story_that_is_far_from_every_entry(demo):
-    story = "My brother spilled coffee over the kitchen table while we were cooking dinner for the neighbours."
-    assert demo.ask(story, overheard=True).candidates == ()
-    assert demo.ask(f"{story} How do I get a refund?", overheard=True).decision == "answer"
-
-
-@pytest.mark.parametrize("strictness", ["careful", "balanced", "eager"])
-def test_an_overheard_question_gets_the_same_result_with_or_without_the_faqs_words(hybrid_kb, strictness):
-    hybrid_kb.add("How do I reset my password?", "Open Settings, then Security.")
-    hybrid_kb.add("Where do I get an invoice?", "Open Billing.")
-    for message, shares_words in (("how can i reset the password", True), ("怎么重置密码", False)):
-        assert hybrid_kb.has_words_of(message, collections="shared") == shares_words
-        result = hybrid_kb.ask(message, strictness=strictness, overheard=True)
-        assert result == hybrid_kb.ask(message, strictness=strictness)
-        assert result.candidates[0].entry.id == 1
 
 
 def test_stored_phrasings_are_ranked_without_being_tokenised_again(tmp_path, monkeypatch):

@@ -50,7 +50,7 @@ def test_the_runtime_keeps_no_telemetry(kb, askonce, tiny_model, tmp_path, monke
     for name in ("ORT_DISABLE_TELEMETRY", "CI"):
         monkeypatch.delenv(name, raising=False)
     (home := tmp_path / "home").mkdir()
-    (tmp_path / "config.yaml").write_text(f"model: {tiny_model}\nenglish_model: null\n")
+    (tmp_path / "config.yaml").write_text(f"model: {tiny_model}\n")
     kb.add("How do I get a refund?", "Yes")
     askonce("ask", "refund please", env={"HOME": str(home), "XDG_CACHE_HOME": str(home)})
     assert is_cached(str(tiny_model))
@@ -119,7 +119,7 @@ def test_the_hub_is_needed_only_for_what_is_not_on_disk(kb, askonce, tmp_path, m
         return result["ranker"]
 
     originals = tmp_path / "hub"
-    (tmp_path / "config.yaml").write_text("model: acme/tiny\nenglish_model: null\n")
+    (tmp_path / "config.yaml").write_text("model: acme/tiny\n")
     kb.add("How do I get a refund?", "Yes")
     assert ask(nowhere) == "tfidf"
     assert ask(mirror) == "hybrid"

@@ -1,8 +1,9 @@
+import json
 import threading
 
-import pytest
-
 from askonce import Entry, KnowledgeBase, Settings
+from askonce.semantic.cache import download, load_encoder
+from askonce.settings import FORMER_MODEL
 from fake_telegram.scene import until
 from soundness import assert_sound, rows
 from toy import ToyEncoder
@@ -11,10 +12,10 @@ ITEMS = [Entry(f"What does item{number} cost?", f"Item {number} costs five coins
 
 
 def stored(kb):
-    """How many vectors the model in use has stored, for phrasings and for answers."""
+    """How many vectors the model in use has stored, for phrasings and for passages."""
     query = "SELECT count(*) FROM {} WHERE model = ?"
-    identity = kb.model.views().identity
-    return [rows(kb.store.path, query.format(table), identity)[0][0] for table in ("vectors", "answer_vectors")]
+    identity = kb.model.embedder().identity
+    return [rows(kb.store.path, query.format(table), identity)[0][0] for table in ("vectors", "passage_vectors")]
 
 
 def test_vectors_are_computed_once_for_each_model(kb):
@@ -25,13 +26,13 @@ def test_vectors_are_computed_once_for_each_model(kb):
             opened.prepare()
             assert ("what does item9 cost?" in encoder.seen) == computes
             assert stored(opened) == [150, 150]
-            assert_sound(kb.store.path, kb.tokeniser, [opened.model.views()])
+            assert_sound(kb.store.path, kb.tokeniser, [opened.model.encoder()])
 
 
 def test_a_text_that_changes_while_it_is_encoded_gets_no_stale_vector(kb):
     class Overtaken(ToyEncoder):
         def encode(self, texts):
-            if "item 0 costs five coins." in texts:
+            if "what does item0 cost? item 0 costs five coins." in texts:
                 kb.edit(1, answer="Item 0 is free from now on.")
             return super().encode(texts)
 
@@ -39,7 +40,7 @@ def test_a_text_that_changes_while_it_is_encoded_gets_no_stale_vector(kb):
     with KnowledgeBase(kb.store.path, encoder=Overtaken()) as opened:
         opened.prepare()
         assert stored(opened) == [2, 1]
-        assert_sound(kb.store.path, kb.tokeniser, [opened.model.views()])
+        assert_sound(kb.store.path, kb.tokeniser, [opened.model.encoder()])
 
 
 async def test_questions_are_answered_on_words_while_the_background_fills(kb):
@@ -64,8 +65,7 @@ async def test_questions_are_answered_on_words_while_the_background_fills(kb):
         assert serving.ask("invoice").ranker == "hybrid"
 
 
-@pytest.mark.parametrize("setting", ["model", "english_model"])
-async def test_a_model_that_is_missing_is_reported_and_tried_again(kb, tiny_model, monkeypatch, setting):
+async def test_a_model_that_is_missing_is_reported_and_tried_again(kb, tiny_model, monkeypatch):
     def on_status(status):
         statuses.append(status)
         raise RuntimeError("A host's own fault must not end the attempts.")
@@ -73,7 +73,7 @@ async def test_a_model_that_is_missing_is_reported_and_tried_again(kb, tiny_mode
     monkeypatch.setattr("askonce.semantic.model._FIRST_RETRY", 0.01)
     monkeypatch.setattr("askonce.semantic.model._LAST_RETRY", 0.05)
     late, statuses = tiny_model.with_name("late"), []
-    settings = Settings(**{"model": str(tiny_model), "english_model": str(tiny_model), setting: str(late)})
+    settings = Settings(model=str(late))
     kb.put(ITEMS[:2])
     with KnowledgeBase(kb.store.path, settings) as serving:
         serving.prepare_in_background(on_status)
@@ -85,3 +85,23 @@ async def test_a_model_that_is_missing_is_reported_and_tried_again(kb, tiny_mode
         await until(lambda: statuses[-1].state == "ready")
         assert serving.ask("item1 cost").ranker == "hybrid"
     assert [status.state for status in statuses if status.state != "downloading"] == ["failed", "ready"]
+
+
+def test_the_config_of_the_last_release_works_and_is_told_the_upgrade_step(kb, askonce, tmp_path):
+    models = f"model: {FORMER_MODEL}\nenglish_model: sentence-transformers/all-MiniLM-L6-v2\n"
+    (tmp_path / "config.yaml").write_text(models)
+    kb.add("How do I reset my password?", "Open Settings.")
+    done = askonce(
+        "ask", "--batch", "-", "--json", "--explain", input="how can i reset the password\nwho won the match?"
+    )
+    results = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(result["ranker"], result["decision"]) for result in results] == [
+        ("hybrid", "answer"),
+        ("hybrid", "silent"),
+    ]
+    assert "Delete the `model` line" in done.stderr and "Delete the `english_model` line" in done.stderr
+
+
+def test_a_copy_of_the_default_model_in_a_folder_is_tuned_too(encoder, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKONCE_CACHE", str(tmp_path))
+    assert load_encoder(str(download(Settings().model))).identity == encoder.identity

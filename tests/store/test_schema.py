@@ -6,8 +6,8 @@ import pytest
 
 from askonce import Button, Entry, KnowledgeBase, Markup, Media, Settings, Span
 from askonce.errors import StoreError
-from askonce.history.word_vectors import WordVectors, stored_version
 from askonce.inbox import Inbox
+from askonce.semantic.word_vectors import WordVectors, stored_version
 from askonce.store import schema
 from askonce.store.database import Store
 from askonce_bot import Config
@@ -87,7 +87,7 @@ def old(tmp_path, request):
 def test_what_a_release_stored_is_either_right_today_or_indexed_again(old):
     """It fails when terms or sketches have changed, and the tokeniser's VERSION has not."""
     old.prepare()
-    assert_sound(old.store.path, old.tokeniser, [old.model.views()])
+    assert_sound(old.store.path, old.tokeniser, [old.model.encoder()])
 
 
 def test_each_format_keeps_its_entries_and_their_history(old):
@@ -100,7 +100,7 @@ def test_each_format_keeps_its_entries_and_their_history(old):
     assert old.get(3).question == "Do you ship abroad?"
     assert old.add("Where is the shop?", "Online").id == 4
     old.prepare()
-    assert_sound(old.store.path, old.tokeniser, [old.model.views()])
+    assert_sound(old.store.path, old.tokeniser, [old.model.encoder()])
 
 
 def test_each_format_keeps_what_was_taught_and_asked(old):

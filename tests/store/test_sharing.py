@@ -52,7 +52,7 @@ def test_threads_write_and_ask_at_once(tmp_path):
     with KnowledgeBase(tmp_path / "faq.db", encoder=ToyEncoder()) as kb, ThreadPoolExecutor(6) as pool:
         kept = [entry for entries in pool.map(list, map(work, range(6))) for entry in entries]
         assert set(kb.entries()) == set(kept)
-        assert_sound(kb.store.path, kb.tokeniser, [kb.model.views()])
+        assert_sound(kb.store.path, kb.tokeniser, [kb.model.encoder()])
 
 
 def test_several_may_create_the_file_at_once(tmp_path):

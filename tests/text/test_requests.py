@@ -1,6 +1,9 @@
+import math
+from statistics import mean
+
 import pytest
 
-from askonce.text.requests import is_request, is_small_talk, is_thanks
+from askonce.text.requests import asking_odds, is_request, may_ask
 
 
 def cases(text):
@@ -25,35 +28,29 @@ I finally fixed the login problem | I know how to renew now | no problem | what 
 see https://example.com/faq?id=3 | thanks for the help with my login problem | that's how to renew
 我昨天续费了 | 发票在设置里 | 没问题 | 登录不了的问题已经解决了 | 什么都可以 | 这么快 | 谢谢你的帮忙 | refund | 发票
 """)
-SMALL_TALK = cases("""
-hi | ok thx | thank you so much! | good morning everyone | how are you? | anyone here? | lol | really? | ??? | 👍
-hahaha
-嘿嘿 | 早上好 | 謝謝 | 好的，谢谢！ | 大家好 | 在吗 | 你好吗？ | 啊？ | 收到
+OTHER_LANGUAGES = cases("""
+синхронизация очень медленная | la sincronización va muy lenta | wie ändere ich mein passwort | ログインできない
+nie mogę się zalogować | ลืมรหัสผ่าน | לא מצליח להתחבר
 """)
 
 
-@pytest.mark.parametrize("text", REQUESTS)
-def test_a_question_or_a_problem_is_a_request(text):
-    assert is_request(text)
-    assert not is_small_talk(text)
+@pytest.mark.parametrize("text", REQUESTS + OTHER_LANGUAGES)
+def test_the_first_step_lets_every_request_through(text):
+    assert may_ask(text)
 
 
-@pytest.mark.parametrize("text", STATEMENTS)
-def test_a_statement_is_no_request(text):
-    assert not is_request(text)
+def test_most_requests_and_few_statements_count_as_requests():
+    assert mean(map(is_request, REQUESTS)) >= 0.85
+    assert mean(map(is_request, STATEMENTS)) <= 0.25
 
 
-@pytest.mark.parametrize("text", [*SMALL_TALK, ""])
-def test_small_talk_is_no_request(text):
-    assert is_small_talk(text)
-    assert not is_request(text)
+@pytest.mark.parametrize(
+    "text", ["thanks, that fixed it", "lol same", "good morning all", "哈哈哈哈", "你重启一下试试"]
+)
+def test_plain_talk_ends_at_the_first_step(text):
+    assert not may_ask(text)
 
 
-@pytest.mark.parametrize("text", ["refund", "发票", "404", "hi, invoice", "цена"])
-def test_a_keyword_is_not_small_talk(text):
-    assert not is_small_talk(text)
-
-
-def test_thanks_with_a_further_complaint_is_not_thanks():
-    assert all(map(is_thanks, ["thanks!", "that worked", "可以了，谢谢", "🙏"]))
-    assert not any(map(is_thanks, ["thanks but it still fails", "谢谢，还是登录不了", "ok"]))
+@pytest.mark.parametrize("text", ["", "\ud800", "a" * 100_000])
+def test_any_text_has_finite_odds(text):
+    assert math.isfinite(asking_odds(text))

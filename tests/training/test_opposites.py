@@ -7,7 +7,7 @@ from training.opposites import ablate, sources, train
 from training.opposites.corpus import Corpus, Paraphrase
 from training.opposites.network import Batch, Network
 
-from askonce.opposites.cwe import CONTRADICTION, PARAPHRASE, Cwe
+from askonce.conflicts.cwe import CONTRADICTION, PARAPHRASE, Cwe
 from askonce.semantic.encoder import unit
 
 

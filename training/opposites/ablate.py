@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import get_args
 
 from askonce import KnowledgeBase, Result, Settings
-from askonce.opposites import Guard, cwe
-from askonce.opposites.comparison import Comparison
-from askonce.opposites.guard import Pairs
-from askonce.opposites.mention import Pair
+from askonce.conflicts import Guard, cwe
+from askonce.conflicts.comparison import Comparison
+from askonce.conflicts.guard import Pairs
+from askonce.conflicts.mention import Pair
 from askonce.result import Conflict
 from askonce.settings import Ranker
 from askonce.text.tokeniser import Analysis, Tokeniser, function_terms

@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from askonce.opposites.cwe import CONTRADICTION, MAX_WORDS, PARAPHRASE
-from askonce.opposites.lexicon import built_in
-from askonce.opposites.reading import read
+from askonce.conflicts.cwe import CONTRADICTION, MAX_WORDS, PARAPHRASE
+from askonce.conflicts.lexicon import built_in
+from askonce.conflicts.parsing import read
 from askonce.text.tokeniser import Tokeniser
 
 Example = tuple[list[int], list[int], int]  # the rows of each phrase's words, and the class

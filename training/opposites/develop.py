@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from askonce.opposites import Guard
+from askonce.conflicts import Guard
 from askonce.text.tokeniser import Tokeniser
 from training.opposites.sources import rows
 

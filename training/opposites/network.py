@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from askonce.opposites.cwe import CONTRADICTION, PARAPHRASE, Floats, Layers, activations
+from askonce.conflicts.cwe import CONTRADICTION, PARAPHRASE, Floats, Layers, activations
 
 Integers = NDArray[np.int64]
 Parameters = dict[str, Floats]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from pathlib import Path
 
-from askonce.opposites.lexicon import scales
+from askonce.conflicts.lexicon import scales
 from askonce.text.normalise import normalise
 from askonce.text.segmenter import segment
 from askonce.text.tokeniser import is_han

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from askonce import Settings
-from askonce.opposites.cwe import WEIGHTS, Cwe, Floats
+from askonce.conflicts.cwe import WEIGHTS, Cwe, Floats
 from askonce.semantic.cache import load_encoder
 from askonce.semantic.encoder import quantise, unit
+from askonce.settings import FORMER_MODEL
 from training.opposites import sources
 from training.opposites.corpus import Corpus, Paraphrase, RowPair, paraphrases
 from training.opposites.network import Adam, Batch, Network
@@ -46,7 +46,7 @@ def gather(data: Path, wordnet_folder: Path) -> Material:
     words |= {word for pair in seen + unseen for word in pair.left + pair.right if sources.is_word(word)}
     ordered = sorted(words, key=str.encode)
     return Material(
-        ordered, _centred(ordered, load_encoder(Settings().model).encode(ordered)), listed, wordnet, seen, unseen
+        ordered, _centred(ordered, load_encoder(FORMER_MODEL).encode(ordered)), listed, wordnet, seen, unseen
     )
 
 

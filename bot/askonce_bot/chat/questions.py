@@ -9,7 +9,8 @@ from telegram import Message
 
 from askonce.entry import MAX_QUESTION, Entry
 from askonce.result import Result
-from askonce.text.requests import is_request, is_small_talk
+from askonce.text.requests import is_request
+from askonce.text.small_talk import is_small_talk
 from askonce_bot.chat import incoming
 from askonce_bot.chat.answers import render, vote_buttons
 from askonce_bot.hub import Hub

@@ -61,12 +61,12 @@ def _model(config: "Config") -> Iterator[Finding]:
         return
     from askonce.semantic.cache import is_cached, load_encoder
 
-    for model in filter(None, (config.model, config.english_model)):
-        if is_cached(model):
-            load_encoder(model).encode(["hello"])
-            yield "ok", f"Model: {model} is in the cache, and works."
-        else:
-            yield "note", f"Model: {model} is not in the cache, or is damaged there. `askonce run` will fetch it."
+    if is_cached(config.model):
+        load_encoder(config.model).encode(["hello"])
+        yield "ok", f"Model: {config.model} is in the cache, and works."
+    else:
+        yield "note", f"Model: {config.model} is not in the cache, or is damaged there. `askonce run` will fetch it."
+    yield from (("note", f"Model: {step}") for step in config.upgrade_steps())
 
 
 def _telegram(config: "Config") -> Iterator[Finding]:

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from askonce.knowledge_base import KnowledgeBase
-from askonce.ranking.likeness import cosines
 from askonce.ranking.memory import Memory, Snapshot
+from askonce.semantic.embedding import cosines
 from askonce.settings import Weighting
 from askonce.store import postings
+from askonce.store.units import PHRASINGS
 from askonce.text.normalise import normalise
 
 Nearest = Callable[[str], tuple[float, int] | None]  # a similarity and an entry's id
@@ -28,27 +29,27 @@ def representations(kb: KnowledgeBase, collections: Sequence[str]) -> dict[str, 
             found[name] = _by_words(kb, snapshots)
         if not snapshots:
             return found
-        entry_ids = np.concatenate([snapshot.entry_ids for snapshot in snapshots])
+        entry_ids = np.concatenate([snapshot.phrasings.entry_ids for snapshot in snapshots])
 
         def best(similarities: np.ndarray) -> tuple[float, int]:
             return float(similarities.max()), int(entry_ids[similarities.argmax()])
 
         if learned := memory.word_vectors(db, collections):
-            ids = np.concatenate([snapshot.phrasing_ids for snapshot in snapshots]).tolist()
-            texts = postings.texts(db, ids)
+            ids = np.concatenate([snapshot.phrasings.ids for snapshot in snapshots]).tolist()
+            texts = postings.texts(db, PHRASINGS, ids)
             usage = np.array([learned.sentence(kb.tokeniser.analyse(texts[id_])) for id_ in ids])
             found["word2vec"] = lambda text: best(usage @ learned.sentence(kb.tokeniser.analyse(text)))
-        if views := kb.model.views() if kb.settings.ranker == "hybrid" else None:
-            indexes = [memory.with_vectors(snapshot, views, kb.model).vectors for snapshot in snapshots]
+        if embedder := kb.model.embedder() if kb.settings.ranker == "hybrid" else None:
+            indexes = [memory.with_vectors(snapshot, embedder, kb.model).phrasings.vectors for snapshot in snapshots]
             stored = np.concatenate([index.vectors for index in indexes if index])
-            found["vectors"] = lambda text: best(cosines(views.encode([normalise(text)])[0], stored, views.spans))
+            found["vectors"] = lambda text: best(cosines(embedder.embed(normalise(text)).vector, stored))
     return found
 
 
 def _by_words(kb: KnowledgeBase, snapshots: Sequence[Snapshot]) -> Nearest:
     def nearest(text: str) -> tuple[float, int] | None:
         counts = Counter(kb.tokeniser.analyse(text).terms)
-        tops = ((snapshot, snapshot.words.top(counts, 1)) for snapshot in snapshots)
+        tops = ((snapshot.phrasings, snapshot.phrasings.words.top(counts, 1)) for snapshot in snapshots)
         return max(((score, int(s.entry_ids[row])) for s, top in tops for row, score in top.items()), default=None)
 
     return nearest

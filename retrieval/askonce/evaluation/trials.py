@@ -40,7 +40,7 @@ def score(
     collections = list(dict.fromkeys([collection, SHARED]))
     entries = {entry.id: entry for name in collections for entry in kb.entries(collection=name)}
     alone = representations(kb, collections) if compare else {}
-    main: Ranker = "hybrid" if kb.settings.ranker == "hybrid" and kb.model.views() else "tfidf"
+    main: Ranker = "hybrid" if kb.settings.ranker == "hybrid" and kb.model.encoder() else "tfidf"
     rankers: dict[Ranker, None] = dict.fromkeys(("tfidf", main) if compare else (main,))
     for done, question in enumerate(questions, 1):
         for name, nearest in alone.items():
@@ -64,11 +64,11 @@ def cross_validate(
     report, entries = Report(), kb.entries(collection=collection)
     by_id = {entry.id: entry for entry in entries}
     kb.prepare()
-    views = kb.model.views() if kb.settings.ranker == "hybrid" else None
+    encoder = kb.model.encoder() if kb.settings.ranker == "hybrid" else None
     with TemporaryDirectory() as scratch:
         kb.store.backup(Path(scratch, "copy.db"))
-        settings = kb.settings if views else replace(kb.settings, ranker="tfidf")
-        with KnowledgeBase(Path(scratch, "copy.db"), settings, encoder=views) as copy:
+        settings = kb.settings if encoder else replace(kb.settings, ranker="tfidf")
+        with KnowledgeBase(Path(scratch, "copy.db"), settings, encoder=encoder) as copy:
             rounds = [questions for questions in _rounds(entries) if questions]
             for done, questions in enumerate(rounds, 1):
                 _hold_out(copy, collection, questions, by_id)

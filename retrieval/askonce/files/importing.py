@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from askonce import editing
-from askonce.entry import SHARED
+from askonce.entry import SHARED, Entry
 from askonce.files.matching import Stored
 from askonce.files.planning import Plan, plan
 from askonce.files.problems import naming
@@ -33,10 +33,14 @@ def import_faq(
     wordings = Wordings(kb.tokeniser)
     screened = screen(faq.rows, wordings, progress)
 
+    def checked(entry: Entry) -> Checked:
+        passages = entries.analysed_passages(entry.question, entry.answer, kb.tokeniser)
+        return Checked(entry, {text: wordings[text] for text in entry.wordings}, passages)
+
     def planned(db: Connection) -> tuple[Plan, list[Checked]]:
         with naming(faq.name):
             made = plan(screened.rows, Stored(db, collection, wordings), wordings, collection)
-        return made, [Checked(entry, {text: wordings[text] for text in entry.wordings}) for entry in made.changed]
+        return made, [checked(entry) for entry in made.changed]
 
     with kb.store.read() as db:
         revision = journal.revision(db, collection)
@@ -65,4 +69,4 @@ def _with_ids(batch: list[Checked], ids: list[int]) -> list[Checked]:
     """An export restored into a new database keeps its ids. A huge one would use up those that are left."""
     if len(set(ids)) < len(ids) or not all(0 < entry_id < 2**31 for entry_id in ids):
         return batch
-    return [Checked(replace(new.entry, id=id_), new.analyses) for new, id_ in zip(batch, ids, strict=True)]
+    return [replace(new, entry=replace(new.entry, id=id_)) for new, id_ in zip(batch, ids, strict=True)]

@@ -7,6 +7,7 @@ from math import log
 
 import numpy as np
 
+from askonce.conflicts import Guard
 from askonce.history.messages import GAP
 from askonce.history.questions import Question, Reply, stands_alone, subject_tokens
 from askonce.history.replies import could_answer, merit
@@ -14,7 +15,6 @@ from askonce.inbox import Proposal
 from askonce.inbox.meaning import SAME, Meanings, encoder_of
 from askonce.inbox.rows import EXAMPLES
 from askonce.knowledge_base import KnowledgeBase
-from askonce.opposites import Guard
 from askonce.progress import Progress
 from askonce.semantic.encoder import Encoder, Vectors
 from askonce.text.normalise import normalise

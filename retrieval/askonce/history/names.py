@@ -13,7 +13,7 @@ import regex
 from askonce.history.messages import GAP, History, Message
 from askonce.progress import Progress, no_progress
 from askonce.text.normalise import normalise
-from askonce.text.requests import is_small_talk
+from askonce.text.small_talk import is_small_talk
 from askonce.text.tokeniser import function_terms, is_han, stem
 
 _UNIT = regex.compile(r"\p{Han}|[\w--\p{Han}]+", regex.V1)  # Names are matched by whole words, and by Han characters.

@@ -4,7 +4,8 @@ import regex
 
 from askonce.history.messages import GAP
 from askonce.history.questions import Question, Reply, subject_tokens
-from askonce.text.requests import is_request, is_small_talk
+from askonce.text.requests import is_request
+from askonce.text.small_talk import is_small_talk
 from askonce.text.tokeniser import Analysis
 
 # A bot command, a question back, "me too", or a shrug.

@@ -8,15 +8,15 @@ from math import inf
 import numpy as np
 from rapidfuzz.distance import OSA, LCSseq
 
+from askonce.conflicts import Guard
+from askonce.conflicts.families import are_alternatives
 from askonce.history.corpus import Corpus
 from askonce.history.options import LearnOptions
 from askonce.history.word2vec import Trained, train
 from askonce.inbox import Proposal
-from askonce.opposites import Guard
 from askonce.progress import Progress
-from askonce.ranking.look_alikes import are_alternatives
 from askonce.semantic.encoder import Vectors, unit
-from askonce.text.requests import is_small_talk
+from askonce.text.small_talk import is_small_talk
 from askonce.text.tokeniser import function_terms, is_han
 
 MAX_SYNONYMS = 30

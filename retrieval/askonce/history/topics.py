@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from askonce.history.messages import GAP
 from askonce.history.options import LearnOptions
 from askonce.history.questions import Question, stands_alone, subject_tokens
-from askonce.history.word_vectors import WordVectors
 from askonce.progress import Progress
+from askonce.semantic.word_vectors import WordVectors
 
 _WORDS, _EXAMPLES = 6, 3  # shown for each topic
 _SAMPLE = 100  # questions of each topic that are put to the FAQ

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from askonce.history.options import LearnOptions
-from askonce.history.word_vectors import WordVectors
 from askonce.progress import Progress, no_progress
 from askonce.semantic.encoder import Vectors
+from askonce.semantic.word_vectors import WordVectors
 
 DIMENSIONS = 64
 MAX_TERMS = 50_000

@@ -7,9 +7,9 @@ from math import log, sqrt
 
 import numpy as np
 
+from askonce.conflicts import Guard
 from askonce.inbox import anchors
 from askonce.knowledge_base import KnowledgeBase
-from askonce.opposites import Guard
 from askonce.semantic.encoder import Encoder, Vectors, unit
 from askonce.text.normalise import HAN, normalise
 from askonce.text.tokeniser import Analysis, function_terms

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -14,11 +15,20 @@ from askonce.lexical.sketch import LIGHT, term_id
 from askonce.lexical.tables import Table
 from askonce.lexical.weights import Floats, Ints
 from askonce.settings import Metric, Weighting
-from askonce.store.postings import Postings
 from askonce.text.tokeniser import function_terms
 
 _SUMMED = 500  # With no more rows than this for each one wanted, every posting of the message's terms is scored.
 _MARGIN = 3  # steps; about what rounding up adds to the score of a close phrasing
+
+
+@dataclass(frozen=True, slots=True)
+class Postings:
+    """`sizes[i]` consecutive places of `text_ids` and `counts` belong to `terms[i]`."""
+
+    terms: list[str]
+    sizes: NDArray[np.int64]
+    text_ids: NDArray[np.int64]
+    counts: NDArray[np.int64]
 
 
 class _Asked(NamedTuple):
@@ -28,7 +38,7 @@ class _Asked(NamedTuple):
 
 
 class LexicalIndex:
-    """A row is a phrasing's place in the collection. An index never changes: `updated` makes the next one."""
+    """A row is a text's place in the collection. An index never changes: `updated` makes the next one."""
 
     def __init__(self, weighting: Weighting = "tfidf", metric: Metric = "cosine") -> None:
         self.weighting, self.metric = weighting, metric
@@ -51,7 +61,7 @@ class LexicalIndex:
         if not kept.all():
             postings, phrasings = postings.keeping_places(kept), phrasings.keeping_lines(kept)
         columns = np.array([new._columns[term] for term in added.terms], np.intp).repeat(added.sizes)
-        rows = new.size - len(added_ids) + added_ids.searchsorted(added.phrasing_ids)
+        rows = new.size - len(added_ids) + added_ids.searchsorted(added.text_ids)
         counts = weights.by_count(added.counts, self.weighting)
         new._postings = postings = postings.with_cells(len(new._columns), columns, rows, counts)
         new._phrasings = phrasings.with_cells(new.size, rows, columns, counts)
@@ -97,6 +107,21 @@ class LexicalIndex:
         rows = dots.nonzero()[0]
         return _best(rows, weights.similarity(dots.take(rows), asked.norm, self._norms.take(rows), self.metric), limit)
 
+    def similarities(self, counts: Mapping[str, int], rows: Ints) -> Floats:
+        """Of each of these rows with the message."""
+        asked = self._weigh(counts)
+        dots = self._phrasings.products(rows, self._as_vector(asked))
+        return weights.similarity(dots, asked.norm, self._norms.take(rows), self.metric).clip(0)
+
+    def ids_in(self, rows: Ints) -> Ints:
+        """The ids of the terms that these rows have, with repeats."""
+        return self._ids.take(self._phrasings.places_in(rows))
+
+    def _as_vector(self, asked: _Asked) -> Floats:
+        vector = np.zeros(len(self._ids), np.float32)
+        vector.put([*asked.weights], [*asked.weights.values()])
+        return vector
+
     def _weigh(self, counts: Mapping[str, int]) -> _Asked:
         found, again, squares = {}, [], 0.0
         for term, count in counts.items():
@@ -114,8 +139,7 @@ class LexicalIndex:
 
     def _top_of_many(self, asked: _Asked, limit: int) -> dict[int, float]:
         """Scores the rows with the highest ceilings, and more of them if one that was left out might be closer."""
-        vector = np.zeros(len(self._ids), np.float32)
-        vector.put([*asked.weights], [*asked.weights.values()])
+        vector = self._as_vector(asked)
         most = asked.norm + sum(map(self._rarities.item, asked.again))  # that a row can score, with repeats rounded up
         sums = self._ceilings.sums([*asked.weights, *asked.again], most)
         least = max(sums.reached_by(limit) - _MARGIN, 1)

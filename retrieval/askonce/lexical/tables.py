@@ -57,8 +57,11 @@ class Table:
         cells, _, firsts = self._cells_of(lines)
         return np.add.reduceat(vector.take(self.places.take(cells)) * self.values.take(cells), firsts)
 
+    def places_in(self, lines: Ints) -> Ints:
+        return self.places.take(self._cells_of(lines)[0])
+
     def _cells_of(self, lines: Ints) -> tuple[Ints, Ints, Ints]:
-        """Also how many each line has, and where among them it begins."""
+        """Returns a CSR matrix of these lines: cell numbers, row lengths and row offsets."""
         starts = self.starts.take(lines)
         sizes = self.starts[1:].take(lines) - starts
         firsts = sizes.cumsum() - sizes

@@ -1,13 +1,12 @@
-"""From evidence to the chance that an entry is the right answer, and from that to a decision.
+"""From evidence to the chance that an entry is the right answer, and from that to the decision.
 
-Two small logistic models do it, with coefficients from training/fit_confidence.py. The first orders the contenders.
-The second says whether one is right at all, since the FAQ may have no answer.
+Small logistic models do it, with coefficients from training/fit_confidence.py.
 """
 
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Literal
@@ -15,20 +14,23 @@ from typing import Literal
 from askonce.result import Candidate, Decision
 from askonce.settings import Strictness
 
-Basis = Literal["lexical", "learned", "hybrid"]  # what there is to go on
+# What there is to go on: words; words and the vectors of `learn`; another model's vectors; the tuned default model.
+Basis = Literal["lexical", "learned", "vectors", "verified"]
 Evidence = Mapping[str, float]
 
 ANSWER_FROM: Mapping[Strictness, float] = {"careful": 0.9, "balanced": 0.77, "eager": 0.6}
-SUGGEST_FROM: Mapping[Strictness, float] = {"careful": 0.25, "balanced": 0.15, "eager": 0.1}
+SUGGEST_FROM: Mapping[Strictness, float] = {"careful": 0.35, "balanced": 0.25, "eager": 0.15}
 CEILING = 0.99  # Only a stored phrasing, word for word, gets more.
 
-_WALKOVER = math.exp(-5)  # No lead counts for more than these odds.
+_BEST_VERDICT = 4.0
 
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    order: Mapping[str, float]
-    chance: Mapping[str, float]
+    order: Mapping[str, float]  # ranks the contenders
+    chance: Mapping[str, float]  # says whether one is right at all, since the FAQ may have no answer
+    asking: Mapping[str, float]
+    subject: Mapping[str, float]
 
     def score(self, evidence: Evidence) -> float:
         return _dot(self.order, evidence)
@@ -36,14 +38,24 @@ class Calibration:
     def confidence(self, evidence: Evidence, rivals: Sequence[float]) -> float:
         """`rivals` are scores. It is never more than its share among them, so that a close call is only suggested."""
         signals = self.with_share(evidence, rivals)
-        odds = _dot(self.chance, signals)
-        return CEILING * min(1 / (1 + math.exp(-max(odds, -30))), math.exp(signals["share"]))
+        return CEILING * min(_chance(_dot(self.chance, signals)), math.exp(signals["share"]))
 
     def with_share(self, evidence: Evidence, rivals: Sequence[float]) -> dict[str, float]:
+        """`share` is a logarithm. An entry that was not worth verifying has a neutral verdict."""
         own = self.score(evidence)
         against = sum([math.exp(rival - own) for rival in rivals])
-        # Both are logarithms. `share` tells a close call from a clear one, and `lead` a clear one from a walkover.
-        return {**evidence, "share": -math.log1p(against), "lead": -math.log(against + _WALKOVER), "bias": 1.0}
+        return {"verdict": 0.0, **evidence, "share": -math.log1p(against), "bias": 1.0}
+
+    def is_worth_verifying(self, evidence: Evidence, leader: Evidence) -> bool:
+        """Whether the best of verdicts would get the entry shown at any strictness."""
+        rivals = [] if evidence is leader else [self.score(leader)]
+        return self.confidence({**evidence, "verdict": _BEST_VERDICT}, rivals) >= min(SUGGEST_FROM.values())
+
+    def asking_chance(self, odds: float) -> float:
+        return _chance(_dot(self.asking, {"bias": 1.0, "odds": odds}))
+
+    def is_on_subject(self, evidence: Evidence) -> bool:
+        return _dot(self.subject, {"bias": 1.0, **evidence}) > 0
 
 
 @cache
@@ -51,10 +63,15 @@ def calibration(basis: Basis) -> Calibration:
     return Calibration(**json.loads(files("askonce.ranking").joinpath("calibration.json").read_bytes())[basis])
 
 
-def decide(candidates: Sequence[Candidate], strictness: Strictness) -> Decision:
-    if candidates and candidates[0].confidence >= ANSWER_FROM[strictness]:
-        return "answer"
-    return "suggest" if candidates and candidates[0].suggested else "silent"
+def decide(
+    candidates: Sequence[Candidate], strictness: Strictness, asking: float = 1.0
+) -> tuple[Decision, tuple[Candidate, ...]]:
+    """`asking` is the chance that the message wants an answer at all. It goes into each candidate's confidence."""
+    scaled = [replace(each, confidence=each.confidence * asking) for each in candidates]
+    weighed = tuple(replace(each, suggested=each.confidence >= SUGGEST_FROM[strictness]) for each in scaled)
+    if weighed and weighed[0].confidence >= ANSWER_FROM[strictness]:
+        return "answer", weighed
+    return "suggest" if weighed and weighed[0].suggested else "silent", weighed
 
 
 def value_of(name: str, evidence: Evidence) -> float:
@@ -65,3 +82,7 @@ def value_of(name: str, evidence: Evidence) -> float:
 
 def _dot(coefficients: Mapping[str, float], evidence: Evidence) -> float:
     return sum([weight * value_of(name, evidence) for name, weight in coefficients.items()])
+
+
+def _chance(odds: float) -> float:
+    return 1 / (1 + math.exp(-max(odds, -30)))

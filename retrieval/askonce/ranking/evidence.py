@@ -1,29 +1,32 @@
-"""What speaks for and against each of the leading entries."""
+"""Stage 3, rank: what speaks for and against each of the leading entries."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from askonce.entry import Entry
+from askonce.lexical.sketch import LIGHT
 from askonce.lexical.weights import Floats
-from askonce.ranking.likeness import Likeness
-from askonce.ranking.pool import Pool
-from askonce.ranking.unmatched import Matcher
-from askonce.ranking.wording import Reader, Wording
+from askonce.ranking.answers import AnswerFit, answer_fit
+from askonce.ranking.likeness import Likeness, Words
+from askonce.ranking.retrieval import Pool
+from askonce.ranking.wording import Wording
+from askonce.semantic.embedding import Packed
 
-CONTENDERS = 5
+Evidence = dict[str, float]
+
 _RIDGE = 0.5
-_CROWD, _SOMEWHAT = 10, 0.15
-_ANSWER_FOLLOWS = 0.55
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Contender:
     entry: Entry
     wordings: list[Wording]  # the entry's phrasings in the pool, closest first
-    evidence: dict[str, float]
+    phrasing_id: int  # of the closest
+    passage_ids: tuple[int, ...]  # of those for the verifier to read
+    evidence: Evidence
     terms: dict[str, float]  # what each shared term added to the word similarity
 
     @property
@@ -32,64 +35,52 @@ class Contender:
 
 
 def weigh(
-    message: Wording, pool: Pool, likeness: Likeness, fetch: Callable[[list[int]], Mapping[int, Entry]], reader: Reader
+    message: Wording, vector: Packed | None, pool: Pool, likeness: Likeness, entries: Mapping[int, Entry]
 ) -> list[Contender]:
-    entry_ids = list(dict.fromkeys(pool.entry_ids))
-    members = np.array(entry_ids)[:, None] == np.array(pool.entry_ids)  # entry by phrasing
-    asked, among = likeness.mixed[0, 1:], likeness.mixed[1:, 1:]
-    distinct, centre = _distinctive(asked, among, members), _centre(likeness.subject, members)
-    leading = (-distinct - centre).argsort(kind="stable")[:CONTENDERS]
-    entry_ids, members = [entry_ids[at] for at in leading.tolist()], members.take(leading, axis=0)
-    entries = fetch(entry_ids)
-
-    rows: dict[int, list[int]] = {entry_id: [] for entry_id in entry_ids}  # closest first
-    for row in (-asked).argsort(kind="stable").tolist():
-        rows.get(pool.entry_ids[row], []).append(row)
-    best = np.array([own[0] for own in rows.values()])
-    from_best = among.take(best, axis=0)
-    measures = {name: signal.take(best + 1) for name, signal in likeness.signals.items()} | {
-        "closest": asked.take(best),
-        "distinct": distinct.take(leading),
-        "centre": centre.take(leading),
-        "neighbour": from_best.max(axis=1, where=~members, initial=0),
-    }
-    each = zip(*(values.tolist() for values in measures.values()), strict=True)
-    common, matcher = _whatever_the_entry(message, likeness), Matcher(message, likeness.words, members)
-    terms = likeness.words.shared_terms(message, best + 1)
+    """A contender for each of the pool's leaders. docs/architecture.md says what each signal means."""
+    members = np.array(list(pool.leaders))[:, None] == np.array(pool.entry_ids)  # entry by phrasing
+    asked = likeness.mixed[0, 1:]
+    distinct = _distinctive(asked, likeness.mixed[1:, 1:], members).tolist()
+    centre = _centre(likeness.subject, members).tolist()
+    closest_first = (-asked).argsort(kind="stable").tolist()
+    common = {"entries": math.log(10 + min(likeness.words.total, 1000)), "topic": likeness.topic}
 
     contenders = []
-    for at, ((entry_id, own), measured, near) in enumerate(zip(rows.items(), each, from_best.tolist(), strict=True)):
-        entry, wordings = entries[entry_id], [pool.wordings[row] for row in own]
-        evidence = {
-            **dict(zip(measures, measured, strict=True)),
-            **common,
-            "tight": sorted([near[row] for row in own])[-2] if len(own) > 1 else 0.0,
-            "alone": 1 / (1 + len(entry.phrasings)),
-            "phrasings": math.log(min(1 + len(entry.phrasings), 64)),
-            "translated": float(message.chinese != wordings[0].chinese),
-            "other_kind": _other_kind(message, wordings),
-            **matcher.extra(at, wordings[0], reader.answer_ids(entry.answer)),
-            **({} if "meaning" in measures else matcher.without_meaning(at, wordings, own[0] + 1)),
-        }
-        contenders.append(Contender(entry, wordings, evidence, terms[at]))
+    for at, (entry_id, snapshot) in enumerate(pool.leaders.items()):
+        entry, rows = entries[entry_id], [row for row in closest_first if pool.entry_ids[row] == entry_id]
+        wordings = [pool.wordings[row] for row in rows]
+        answer = answer_fit(snapshot.passages, entry_id, message, vector)
+        evidence = {name: signal.item(1 + rows[0]) for name, signal in likeness.signals.items()}
+        evidence |= {"distinct": distinct[at], "centre": centre[at], **common, **_of_size(entry)}
+        evidence |= _of_answer(answer, evidence) | _of_words(message, wordings, answer, likeness.words)
+        terms = likeness.words.shared_terms(message, 1 + rows[0], answer.term_ids if answer else set())
+        passage_ids = answer.passage_ids if answer else ()
+        contenders.append(Contender(entry, wordings, pool.phrasing_ids[rows[0]], passage_ids, evidence, terms))
     return contenders
 
 
-def add_answers(contenders: Sequence[Contender], cosines: Floats) -> None:
-    """How much closer the message is to each answer than its closeness to the question would lead one to expect."""
-    for contender, cosine in zip(contenders, cosines.tolist(), strict=True):
-        expected = _ANSWER_FOLLOWS * contender.evidence["meaning"]
-        contender.evidence["answer_meaning"] = cosine - expected if cosine else 0.0
+def _of_size(entry: Entry) -> Evidence:
+    count = len(entry.wordings)
+    return {"alone": 1 / count, "phrasings": math.log(min(count, 64))}
 
 
-def _whatever_the_entry(message: Wording, likeness: Likeness) -> dict[str, float]:
-    nearest = sorted(likeness.mixed[0, 1:].tolist())[-_CROWD:]
+def _of_answer(answer: AnswerFit | None, of_phrasing: Evidence) -> Evidence:
+    """Where the answer has no passages, the closest phrasing stands in for it."""
+    found = {"has_answer": float(answer is not None), "answer_words": answer.words if answer else of_phrasing["words"]}
+    if "meaning" in of_phrasing:
+        found["whole_meaning"] = answer.whole_meaning if answer else of_phrasing["meaning"]
+        found["passage_meaning"] = answer.passage_meaning if answer else of_phrasing["meaning"]
+    return found
+
+
+def _of_words(message: Wording, wordings: Sequence[Wording], answer: AnswerFit | None, words: Words) -> Evidence:
+    in_phrasings = message.ids & set().union(*(wording.ids for wording in wordings))
+    in_answer = (answer.term_ids if answer else set()) - in_phrasings
     return {
-        # A small FAQ is taken to lack the phrasings that the message would be somewhat like.
-        "crowd": (sum(nearest) + (_CROWD - len(nearest)) * _SOMEWHAT * nearest[-1]) / _CROWD,
-        "length": math.log1p(len(message.words)),
-        "entries": math.log(10 + min(likeness.words.total, 1000)),
-        "few": 1 / likeness.words.total,
+        "covered": words.share_of_message(in_phrasings | in_answer),
+        "in_answer": words.share_of_message(in_answer),
+        "same_words": float(all(term & LIGHT for term in wordings[0].ids ^ message.ids)),
+        "other_kind": _other_kind(message, wordings),
     }
 
 

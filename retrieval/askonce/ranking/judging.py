@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from askonce.opposites import Guard
-from askonce.ranking import guarding, look_alikes
+from askonce.conflicts import Guard, names, near_copies
+from askonce.ranking import guarding
 from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Calibration
 from askonce.ranking.evidence import Contender
 from askonce.ranking.wording import Reader, Wording
@@ -34,8 +34,6 @@ class Judge:
         for contender in ordered:
             confidence = self._confidence(contender, scores, opposed)
             conflict = self._conflict(message, contender) if confidence >= _WORTH_CHECKING else None
-            if not conflict and contender is ordered[0] and confidence >= _WORTH_CHECKING:
-                conflict = guarding.wrong_subject(self.guard, message, ordered, self.pairs)
             if conflict:
                 opposed.append(contender)
                 confidence *= _IN_CONFLICT
@@ -61,9 +59,17 @@ class Judge:
         return self._chance(ordered[0], [], ordered[1:2]) >= min(ANSWER_FROM.values())
 
     def _conflict(self, message: Wording, contender: Contender) -> Conflict | None:
-        return guarding.opposition(self.guard, message, contender, self.pairs) or look_alikes.clash(
-            message, contender.wordings, self.reader.answer(contender.entry.answer)
+        return (
+            guarding.opposition(self.guard, message, contender, self.pairs)
+            or self._clash(message, contender)
+            or near_copies.slight_change(message.analysis, contender.wordings[0].analysis)
         )
+
+    def _clash(self, message: Wording, contender: Contender) -> Conflict | None:
+        entry = contender.entry
+        # Of an entry with thousands of phrasings, those in the pool are the ones that could name the same thing.
+        wordings = [entry.question, *(wording.text for wording in contender.wordings)]
+        return names.clash(message.analysis, contender.phrasing, wordings, entry.answer, self.reader.analyse_stored)
 
     def _confidence(self, contender: Contender, scores: _Scores, opposed: Sequence[Contender]) -> float:
         """An entry in conflict stays a rival, or a message that opposes one entry would be sent the next best."""
@@ -83,5 +89,5 @@ class Judge:
 
     def _are_counterparts(self, clear: Contender, opposed: Contender) -> bool:
         return guarding.are_counterparts(self.guard, clear, opposed, self.pairs) or bool(
-            look_alikes.clash(clear.wordings[0], opposed.wordings)
+            self._clash(clear.wordings[0], opposed)
         )

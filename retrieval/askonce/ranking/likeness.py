@@ -1,22 +1,22 @@
 """How alike the message and the pool's phrasings are, each to each. Row and column 0 are the message."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
 
-from askonce.history.word_vectors import WordVectors
 from askonce.lexical import weights
 from askonce.lexical.grams import gram_counts
 from askonce.lexical.sketch import LIGHT, PART, term_id
 from askonce.lexical.weights import Floats, Ints
 from askonce.ranking.memory import Snapshot
 from askonce.ranking.wording import Wording
+from askonce.semantic.embedding import Packed, cosines
 from askonce.semantic.index import VectorIndex
-from askonce.semantic.views import Packed
+from askonce.semantic.word_vectors import WordVectors
 from askonce.settings import Settings
 
-_LEXICAL_WEIGHT = 0.65  # against 1 for each view of the meaning
+_WORDS_SHARE = 0.3  # of the mix, beside sentence vectors
 _USAGE_SHARE = 0.6
 _BACKGROUND = 20  # Everyday text counts as this many phrasings in an FAQ's mean, so that a tiny FAQ has a sound one.
 _TINY = np.float32(1e-12)  # A length is taken to be at least this, so that a row of zeros is like no other.
@@ -27,8 +27,6 @@ class Words:
     """There is a column for each term that any of the texts has."""
 
     ids: Ints  # sorted
-    frequencies: Ints  # in the FAQ
-    rarities: Floats  # as a share of an unseen term's
     total: int  # phrasings in the FAQ
     shares: Floats  # each text's weights, at length 1
     likeness: Floats
@@ -36,14 +34,17 @@ class Words:
     def columns(self, terms: Sequence[str]) -> Ints:
         return self.ids.searchsorted(np.array([term_id(term) for term in terms], self.ids.dtype))
 
-    def shared_terms(self, message: Wording, rows: Sequence[int]) -> list[dict[str, float]]:
-        """What each term adds to the cosine of the message and each of these texts."""
+    def shared_terms(self, message: Wording, row: int, in_answer: Set[int]) -> dict[str, float]:
+        """What each term adds to the cosine of the message and this text. One that only the answer has adds 0."""
         terms = list(message.counts)
-        shares = self.shares.take(self.columns(terms), axis=1)
-        return [
-            {term: share for term, share in zip(terms, added, strict=True) if share}
-            for added in (shares.take(rows, axis=0) * shares[0]).tolist()
-        ]
+        columns = self.columns(terms)
+        added = (self.shares[row].take(columns) * self.shares[0].take(columns)).tolist()
+        return {term: share for term, share in zip(terms, added, strict=True) if share or term_id(term) in in_answer}
+
+    def share_of_message(self, ids: Set[int]) -> float:
+        """How much of the message's weight these terms of it have."""
+        weights = self.shares[0]
+        return float(weights.take(self.ids.searchsorted(np.fromiter(ids, self.ids.dtype))).sum() / weights.sum())
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,7 @@ class Likeness:
     subject: Floats  # by vectors where there are any
     mixed: Floats  # by everything
     signals: dict[str, Floats]  # each signal by itself, for the message only
+    topic: float  # the cosine of the message with the mean of all the FAQ's phrasings; 0 without sentence vectors
 
 
 def compare(
@@ -62,30 +64,28 @@ def compare(
     learned: WordVectors | None,
 ) -> Likeness:
     words, characters = by_words(wordings, snapshots, settings), by_characters(wordings)
-    signals = {"words": words.likeness[0], "characters": characters[0]}
+    signals = {"words": words.likeness[0]}
     mixed: Floats = (words.likeness + characters) / 2
-    subject = mixed
+    subject, topic = mixed, 0.0
     if vectors is not None:
-        indexes = [snapshot.vectors for snapshot in snapshots if snapshot.vectors]
-        spans = [span for span in indexes[0].spans if np.count_nonzero(vectors[0, span])]
-        subject, signals["meaning"] = by_meaning(vectors, indexes), cosines(vectors[0], vectors, spans)
+        indexes = [snapshot.phrasings.vectors for snapshot in snapshots if snapshot.phrasings.vectors]
+        subject, signals["meaning"] = by_meaning(vectors, indexes), cosines(vectors[0], vectors)
+        topic = cosines(vectors[0], np.array([sum(index.sums for index in indexes)])).item()
         # Two languages share no words, so there the vectors stand alone.
         chinese = np.array([wording.sketch.chinese for wording in wordings], np.bool_)
-        share = np.float32(_LEXICAL_WEIGHT / (_LEXICAL_WEIGHT + len(spans)))
-        mixed = np.where(chinese[:, None] == chinese, subject + share * (mixed - subject), subject)
+        mixed = np.where(chinese[:, None] == chinese, subject + _WORDS_SHARE * (mixed - subject), subject)
     elif learned is not None:
         usage = by_usage(wordings, learned)
-        signals["usage"] = usage[0]
         subject = mixed = mixed + _USAGE_SHARE * _coverage(wordings[0], words, learned) * (usage - mixed)
-    return Likeness(words, subject, mixed, signals)
+    return Likeness(words, subject, mixed, signals, topic)
 
 
 def by_words(wordings: Sequence[Wording], snapshots: Sequence[Snapshot], settings: Settings) -> Words:
     """The collections count as one here, so that their scores compare."""
     texts = [wording.sketch.terms for wording in wordings]
     ids, columns = np.unique(np.frombuffer(b"".join(texts), "<u4") & (PART - 1), return_inverse=True)
-    frequencies = np.asarray(sum(snapshot.words.frequencies(ids) for snapshot in snapshots))
-    total = sum(snapshot.words.size for snapshot in snapshots)
+    frequencies = np.asarray(sum(snapshot.phrasings.words.frequencies(ids) for snapshot in snapshots))
+    total = sum(snapshot.phrasings.words.size for snapshot in snapshots)
     rarities = weights.by_rarity(frequencies, total, ids & LIGHT, settings.weighting)
 
     cells = np.arange(0, len(texts) * len(ids), len(ids)).repeat([len(terms) // 4 for terms in texts]) + columns
@@ -96,7 +96,7 @@ def by_words(wordings: Sequence[Wording], snapshots: Sequence[Snapshot], setting
     if settings.metric != "cosine":
         asked = weights.similarity(likeness[0] * norms * norms[0], float(norms[0]), norms, settings.metric)
         likeness[0] = likeness[:, 0] = asked.clip(0)
-    return Words(ids, frequencies, rarities / weights.unseen_rarity(total, settings.weighting), total, shares, likeness)
+    return Words(ids, total, shares, likeness)
 
 
 def by_characters(wordings: Sequence[Wording]) -> Floats:
@@ -106,30 +106,11 @@ def by_characters(wordings: Sequence[Wording]) -> Floats:
 
 
 def by_meaning(vectors: Packed, indexes: Sequence[VectorIndex]) -> Floats:
-    """With the FAQ's common subject taken away. It is the mean over the views that the message and both texts have."""
-    sums, counts = np.asarray(sum(index.sums for index in indexes)), np.asarray(sum(index.counts for index in indexes))
-    likeness, shared = np.zeros((2, len(vectors), len(vectors)), np.float32)
-    for span, having in zip(indexes[0].spans, counts.tolist(), strict=True):
-        if np.count_nonzero(vectors[0, span]):
-            centred = vectors[:, span].astype(np.float32)
-            has = np.vecdot(centred, centred)[:, None] > 0
-            centred -= (sums[span] / (having + _BACKGROUND)).astype(np.float32)
-            _to_length_one(centred)
-            both = has & has.T
-            likeness += (centred @ centred.T) * both
-            shared += both
-    return np.asarray(likeness / np.maximum(shared, 1))
-
-
-def cosines(asked: Packed, vectors: Packed, spans: Sequence[slice]) -> Floats:
-    """The plain cosine with each row, over the views that both have. Exactly 0 for a row with none."""
-    sums, views = np.zeros((2, len(vectors)), np.float32)
-    for span in spans:
-        ours, theirs = asked[span].astype(np.float32), vectors[:, span].astype(np.float32)
-        lengths = np.sqrt(np.vecdot(theirs, theirs) * (ours @ ours))
-        sums += theirs @ ours / np.maximum(lengths, _TINY)
-        views += lengths > 0
-    return np.asarray(sums / np.maximum(views, 1))
+    """With the FAQ's common subject taken away."""
+    mean = sum(index.sums for index in indexes) / (sum(map(len, indexes)) + _BACKGROUND)
+    centred = (vectors - mean).astype(np.float32)
+    _to_length_one(centred)
+    return np.asarray(centred @ centred.T)
 
 
 def by_usage(wordings: Sequence[Wording], learned: WordVectors) -> Floats:

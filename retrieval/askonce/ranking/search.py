@@ -1,52 +1,69 @@
-"""From a message to a result, one stage after another."""
+"""From a message to a result: read, retrieve, rank, verify, judge, decide."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from sqlite3 import Connection
 
 import numpy as np
 
-from askonce.history.word_vectors import WordVectors
-from askonce.opposites import Guard
-from askonce.ranking import evidence, likeness, pool, reading, word_for_word
-from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Basis, calibration, decide
+from askonce.conflicts import Guard
+from askonce.ranking import blocks, evidence, likeness, rewording, word_for_word
+from askonce.ranking.confidence import Basis, Calibration, calibration, decide
+from askonce.ranking.evidence import Contender
 from askonce.ranking.judging import Judge
 from askonce.ranking.memory import Memory, Snapshot
-from askonce.ranking.screening import is_far, is_idle, is_near_by_words
+from askonce.ranking.retrieval import Pool, retrieve
 from askonce.ranking.wording import Reader, Wording
 from askonce.result import Candidate, Result
+from askonce.semantic.embedding import Embedder, Embedding
 from askonce.semantic.model import Model
-from askonce.semantic.views import Packed, Views
+from askonce.semantic.word_vectors import WordVectors
 from askonce.settings import Ranker, Settings, Strictness
 from askonce.store import entries
 from askonce.store.database import Store
 from askonce.store.lessons import Taught, taught
-from askonce.store.vectors import ANSWERS
-from askonce.text.requests import is_small_talk
+from askonce.store.units import PASSAGES, PHRASINGS
+from askonce.text import requests
+from askonce.text.question_kinds import is_bare
+from askonce.text.small_talk import is_small_talk
 from askonce.text.tokeniser import Tokeniser
 
 MAX_MESSAGE = 4_096  # characters read, which is all of any Telegram message
 
-_REWORDING = 0.6  # the likeness of characters from which a message is a rewording of a blocked text
-_WORTH_A_CLOSER_LOOK = 0.1
+_CANDIDATES = 5
+_NEAR = 0.25  # a tf-idf cosine
 _LEARNED_FROM = 20  # phrasings; with fewer, confidence from learned word vectors has not been measured
 
 
 @dataclass(frozen=True, slots=True)
-class _Scope:
-    """What one question is asked against."""
+class Scope:
+    """What one message is asked against."""
 
     db: Connection
     snapshots: list[Snapshot]
     taught: Taught
-    views: Views | None
+    embedder: Embedder | None
     learned: WordVectors | None
 
     @property
     def basis(self) -> Basis:
-        return "hybrid" if self.views else "learned" if self.learned else "lexical"
+        if self.embedder:
+            return "verified" if self.embedder.verifier else "vectors"
+        return "learned" if self.learned else "lexical"
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    wording: Wording  # in the FAQ's own words
+    repairs: dict[str, str]
+    embedding: Embedding | None
+
+    @property
+    def asking_odds(self) -> float:
+        if self.embedding and self.embedding.asking is not None:
+            return self.embedding.asking
+        return requests.asking_odds(self.wording.analysis.text)
 
 
 class Search:
@@ -63,101 +80,103 @@ class Search:
         ranker: Ranker,
         overheard: bool,
     ) -> Result:
-        message = self._reader.message(text[:MAX_MESSAGE])
-        result = self._find(db, message, list(dict.fromkeys(collections)), ranker, ANSWER_FROM[strictness] * overheard)
-        floor = SUGGEST_FROM[strictness]
-        if result.confidence >= floor and is_small_talk(message.analysis.text):
-            floor = ANSWER_FROM[strictness]  # "Did you mean" is no reply to a greeting.
-        candidates = tuple(replace(c, suggested=True) if c.confidence >= floor else c for c in result.candidates)
-        return replace(result, decision=decide(candidates, strictness), candidates=candidates)
+        text, collections = text[:MAX_MESSAGE], list(dict.fromkeys(collections))
+        if overheard and not requests.may_ask(text):
+            return Result("silent", ranker=ranker, asking=0.0)
+        typed, lessons = self._reader.message(text), taught(db, collections)
+        terms = tuple(typed.counts)
+        if same := word_for_word.find(db, collections, typed, blocks.of_these_words(typed, lessons, self._reader)):
+            decision, candidates = decide(same, strictness)
+            return Result(decision, candidates, ranker, terms, stages={"word for word": len(same)}, on_subject=True)
+        if _says_nothing(typed) or not (scope := self._scope(db, collections, lessons, ranker)):
+            return Result("silent", (), ranker, terms, asking=0.0 if _says_nothing(typed) else 1.0)
+
+        fitted = calibration(scope.basis)
+        message = self._read(typed, scope)
+        asking = fitted.asking_chance(message.asking_odds)
+        pool = retrieve(db, scope.snapshots, message.wording, _vector(message), self._reader)
+        contenders = self._rank(message, pool, scope, fitted)
+        verified = self._verify(message, contenders, scope, fitted)
+        judge = Judge(fitted, self._guard, lessons.opposites, self._reader)
+        found = self._unblocked(typed, judge.candidates(message.wording, contenders), scope)
+        decision, candidates = decide(found, strictness, asking if overheard else 1.0)
+        return Result(
+            decision,
+            candidates,
+            ranker="hybrid" if scope.embedder else "tfidf",
+            terms=tuple(message.wording.counts),
+            repairs=message.repairs,
+            stages=_stages(message, scope, pool) | {"candidates": len(candidates), "verified": verified},
+            asking=asking,
+            on_subject=bool(contenders) and fitted.is_on_subject(contenders[0].evidence),
+        )
 
     def has_words_of(self, db: Connection, text: str, collections: Sequence[str]) -> bool:
-        return is_near_by_words(self._reader.message(text[:MAX_MESSAGE]), self._memory_now().snapshots(db, collections))
+        counts = self._reader.message(text[:MAX_MESSAGE]).counts
+        snapshots = self._memory_now().snapshots(db, collections)
+        indexes = [shelf.words for each in snapshots for shelf in (each.phrasings, each.passages)]
+        return any(score >= _NEAR for index in indexes for score in index.top(counts, 1).values())
+
+    def _scope(self, db: Connection, collections: list[str], lessons: Taught, ranker: Ranker) -> Scope | None:
+        """None if the collections have no entries."""
+        memory = self._memory_now()
+        if not (snapshots := memory.snapshots(db, collections)):
+            return None
+        if ranker == "hybrid" and (embedder := self._model.embedder()):
+            snapshots = [memory.with_vectors(snapshot, embedder, self._model) for snapshot in snapshots]
+            if all(snapshot.has_all_vectors for snapshot in snapshots):
+                return Scope(db, snapshots, lessons, embedder, None)
+        is_large = sum(snapshot.phrasings.words.size for snapshot in snapshots) >= _LEARNED_FROM
+        return Scope(db, snapshots, lessons, None, memory.word_vectors(db, collections) if is_large else None)
+
+    def _read(self, typed: Wording, scope: Scope) -> Message:
+        text, synonyms = rewording.with_synonyms(
+            typed.analysis, scope.taught.synonyms, scope.snapshots, self._tokeniser
+        )
+        wording = self._reworded(typed, text)
+        text, repairs = rewording.with_repairs(
+            scope.db, wording.analysis, scope.snapshots, self._tokeniser, self._guard, self._reader
+        )
+        wording = self._reworded(wording, text)
+        embedding = scope.embedder.embed(wording.analysis.text) if scope.embedder else None
+        return Message(wording, synonyms | repairs, embedding)
+
+    def _rank(self, message: Message, pool: Pool, scope: Scope, fitted: Calibration) -> list[Contender]:
+        """Best first."""
+        if not pool.leaders:
+            return []
+        vector = _vector(message)
+        vectors = None if vector is None else np.array([vector, *pool.vectors])
+        wordings = [message.wording, *pool.wordings]
+        alike = likeness.compare(wordings, scope.snapshots, self._settings, vectors, scope.learned)
+        contenders = evidence.weigh(message.wording, vector, pool, alike, entries.fetch(scope.db, pool.leaders))
+        return sorted(contenders, key=lambda contender: fitted.score(contender.evidence), reverse=True)[:_CANDIDATES]
+
+    def _verify(self, message: Message, contenders: list[Contender], scope: Scope, fitted: Calibration) -> int:
+        """Adds the verifier's verdict to the evidence of those that it could get shown, and counts them."""
+        embedder = scope.embedder
+        if not (embedder and embedder.verifier and message.embedding):
+            return 0
+        verified = 0
+        for contender in contenders:
+            if fitted.is_worth_verifying(contender.evidence, contenders[0].evidence):
+                phrasing = self._model.pieces_of(PHRASINGS, contender.phrasing_id, embedder)
+                answer = b"".join(self._model.pieces_of(PASSAGES, id_, embedder) for id_ in contender.passage_ids)
+                verdict = embedder.verifier.verdict(message.embedding.pieces, phrasing, answer or phrasing)
+                contender.evidence["verdict"] = verdict
+                verified += 1
+        return verified
+
+    def _unblocked(self, typed: Wording, candidates: list[Candidate], scope: Scope) -> list[Candidate]:
+        return [
+            candidate
+            for candidate in candidates
+            if not blocks.covers(typed, candidate, scope.taught, self._reader, scope.embedder)
+        ]
 
     def _memory_now(self) -> Memory:
         """What a write sees may yet be rolled back, so it must not get into the lasting copy."""
         return Memory(self._settings) if self._store.writing else self._memory
-
-    def _find(self, db: Connection, message: Wording, collections: list[str], ranker: Ranker, needed: float) -> Result:
-        """`needed` is the least confidence that is of any use to the caller."""
-        if not message.counts:
-            return Result("silent", ranker=ranker)
-        lessons = taught(db, collections)
-        blocked = {entry_id for entry_id, text in lessons.blocks if self._reader.stored(text).key == message.key}
-        if same := word_for_word.find(db, collections, message, blocked):
-            return Result("silent", tuple(same), ranker, tuple(message.counts), stages={"word for word": len(same)})
-        memory = self._memory_now()
-        snapshots = memory.snapshots(db, collections)
-        if not snapshots or is_idle(message, snapshots):
-            return Result("silent", (), ranker, tuple(message.counts))
-        if views := self._model.views() if ranker == "hybrid" else None:
-            snapshots = [memory.with_vectors(snapshot, views, self._model) for snapshot in snapshots]
-        if all(views and snapshot.has_all_vectors for snapshot in snapshots):
-            return self._interpret(message, _Scope(db, snapshots, lessons, views, None), needed)
-        large = sum(snapshot.words.size for snapshot in snapshots) >= _LEARNED_FROM
-        learned = memory.word_vectors(db, collections) if large else None
-        return self._interpret(message, _Scope(db, snapshots, lessons, None, learned), needed)
-
-    def _interpret(self, typed: Wording, scope: _Scope, needed: float) -> Result:
-        message = self._reworded(typed, reading.without_greetings(typed.analysis.text))
-        text, synonyms = reading.with_synonyms(
-            message.analysis, scope.taught.synonyms, scope.snapshots, self._tokeniser
-        )
-        message = self._reworded(message, text)
-        text, repairs = reading.with_repairs(
-            scope.db, message.analysis, scope.snapshots, self._tokeniser, self._guard, self._reader
-        )
-        message = self._reworded(message, text)
-        question = reading.question_in(message.analysis)
-        readings = [message, self._reworded(message, question)] if question else [message]
-        if needed and scope.views and all(is_far(each, scope.snapshots, scope.views, needed) for each in readings):
-            return Result("silent", (), "hybrid", tuple(message.counts))
-
-        result = self._rank(message, scope)
-        in_doubt = _WORTH_A_CLOSER_LOOK <= result.confidence < ANSWER_FROM["careful"]
-        if question and in_doubt and not result.candidates[0].conflict:
-            result = self._look_closer(readings[1], result, scope)
-        candidates = tuple(found for found in result.candidates if not self._is_blocked(typed, found, scope.taught))
-        return replace(result, candidates=candidates, repairs=synonyms | repairs)
-
-    def _look_closer(self, question: Wording, whole: Result, scope: _Scope) -> Result:
-        """A story around a question dilutes it. The question alone may confirm what the whole message points to."""
-        alone = self._rank(question, scope)
-        confirms = alone.confidence > whole.confidence and alone.candidates[0].entry.id == whole.candidates[0].entry.id
-        return alone if confirms else whole
-
-    def _rank(self, message: Wording, scope: _Scope) -> Result:
-        with scope.views.encoding([message.analysis.text]) if scope.views else nullcontext([None]) as (vector,):
-            few = pool.gather(scope.db, scope.snapshots, message, vector, self._reader)  # by the main view alone
-        judge = Judge(calibration(scope.basis), self._guard, scope.taught.opposites, self._reader)
-        candidates = judge.candidates(message, self._weigh(message, vector, few, scope)) if few.entry_ids else []
-        stages = {
-            "stored": sum(snapshot.words.size for snapshot in scope.snapshots),
-            "share a term": sum(snapshot.words.count_sharing(message.counts) for snapshot in scope.snapshots),
-            "ranked": len(few.entry_ids),
-            "candidates": len(candidates),
-        }
-        ranker = "hybrid" if scope.views else "tfidf"
-        return Result("silent", tuple(candidates), ranker, tuple(message.counts), stages=stages)
-
-    def _weigh(
-        self, message: Wording, vector: Packed | None, few: pool.Pool, scope: _Scope
-    ) -> list[evidence.Contender]:
-        vectors = None if vector is None else np.array([vector, *few.vectors])
-        alike = likeness.compare([message, *few.wordings], scope.snapshots, self._settings, vectors, scope.learned)
-        contenders = evidence.weigh(message, few, alike, partial(entries.fetch, scope.db), self._reader)
-        if scope.views and vector is not None:
-            answers = self._model.vectors_of(ANSWERS, [found.entry.id for found in contenders], scope.views)
-            evidence.add_answers(contenders, likeness.cosines(vector, answers, scope.views.spans))
-        return contenders
-
-    def _is_blocked(self, message: Wording, candidate: Candidate, lessons: Taught) -> bool:
-        """A block covers the messages that are at least as like its text as like the entry."""
-        if not (texts := [text for entry_id, text in lessons.blocks if entry_id == candidate.entry.id]):
-            return False
-        wordings = [message, *map(self._reader.stored, [candidate.phrasing, *texts])]
-        _, like_entry, *like_blocks = likeness.by_characters(wordings)[0].tolist()
-        return bool(max(like_blocks) >= max(_REWORDING, like_entry) - 1e-4)
 
     @cached_property
     def _guard(self) -> Guard:
@@ -166,3 +185,22 @@ class Search:
     def _reworded(self, message: Wording, text: str) -> Wording:
         changed = message if text == message.analysis.text else self._reader.message(text)
         return changed if changed.counts else message
+
+
+def _vector(message: Message) -> np.ndarray | None:
+    return message.embedding.vector if message.embedding else None
+
+
+def _says_nothing(message: Wording) -> bool:
+    """Small talk, or a bare question word that leans on the message before it."""
+    tokens = message.analysis.tokens
+    return not tokens or (len(tokens) == 1 and is_bare(tokens[0].word)) or is_small_talk(message.text)
+
+
+def _stages(message: Message, scope: Scope, pool: Pool) -> dict[str, int]:
+    indexes = [snapshot.phrasings.words for snapshot in scope.snapshots]
+    return {
+        "stored": sum(index.size for index in indexes),
+        "share a term": sum(index.count_sharing(message.wording.counts) for index in indexes),
+        "ranked": len(pool.entry_ids),
+    }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from sqlite3 import Connection
 
-from askonce.ranking.wording import Wording, signs_in
+from askonce.ranking.wording import Wording
 from askonce.result import Candidate
 from askonce.store import entries
 from askonce.text.normalise import normalise
@@ -13,9 +13,8 @@ _LISTED = 5
 
 def find(db: Connection, collections: Sequence[str], message: Wording, blocked: Set[int]) -> list[Candidate]:
     """From the first collection that has it. If its entries answer it differently, they share the confidence."""
-    for collection in collections:
+    for collection in collections if message.key else ():
         found = {id_: text for id_, text in entries.with_key(db, collection, message.key).items() if id_ not in blocked}
-        found = {id_: text for id_, text in found.items() if signs_in(normalise(text)) == message.signs}
         if found:
             # Two phrasings may differ in their punctuation alone.
             found = {id_: text for id_, text in found.items() if normalise(text) == message.analysis.text} or found

@@ -14,20 +14,26 @@ from pathlib import Path
 from askonce.errors import ModelError
 from askonce.progress import Progress, no_progress
 from askonce.semantic.encoder import OnnxEncoder
+from askonce.settings import DEFAULT_MODEL
 
-FORMAT = 3  # Raise this whenever the conversion changes.
+FORMAT = 4  # Raise this whenever the conversion changes.
+TUNING = Path(__file__).with_name("tuning.npz")  # of the default model, from training/tuning
+# The tuning and the calibration hold for these very weights, whatever the hub's main branch comes to hold.
+REVISIONS = {DEFAULT_MODEL: "d0638e6c9b1f30388df3fd3187951b547c422883"}
+_DEFAULT_WEIGHTS = "f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be"  # SHA-256
 _SOURCE_FILES = ("config.json", "modules.json", "1_Pooling/config.json", "tokenizer.json", "model.safetensors")
 
 
 def cache_folder(model: str) -> Path:
     """A local model is known by its files' sizes and times, so that replacing them converts it again."""
     source = Path(model).expanduser()
-    name = model
+    name = f"{model} {REVISIONS.get(model)}"
     if source.is_dir():
         files = [(source / file).stat() for file in _SOURCE_FILES if (source / file).exists()]
         name = f"{source.resolve()} {[(file.st_size, file.st_mtime_ns) for file in files]}"
     root = os.environ.get("ASKONCE_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "askonce")
-    return Path(root).expanduser() / f"{source.name}-{hashlib.sha256(f'{FORMAT} {name}'.encode()).hexdigest()[:12]}"
+    recipe = f"{FORMAT} {zlib.crc32(TUNING.read_bytes())} {name}"
+    return Path(root).expanduser() / f"{source.name}-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
 
 
 def is_cached(model: str) -> bool:
@@ -36,10 +42,10 @@ def is_cached(model: str) -> bool:
 
 def load_encoder(model: str, progress: Progress = no_progress) -> OnnxEncoder:
     """`model` is a name on the Hugging Face Hub, or a folder in the sentence-transformers layout."""
-    if find_spec("onnxruntime") is None:
+    if missing := " ".join(name for name in ("onnxruntime", "tiktoken") if find_spec(name) is None):
         raise ModelError(
-            f"The model {model} needs onnxruntime, which is not installed. Run `pip install onnxruntime`, "
-            "or use a version of Python that it supports, or set `ranker: tfidf` to do without it."
+            f"The model {model} needs what is not installed. Run `pip install {missing}`, "
+            "or use a version of Python that has builds of that, or set `ranker: tfidf` to do without it."
         )
     # Unless this is set before it loads, onnxruntime stores an id for the machine and reports its use to Microsoft.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -57,6 +63,12 @@ def load_encoder(model: str, progress: Progress = no_progress) -> OnnxEncoder:
 
 def _is_local(model: str) -> bool:
     return model.startswith((".", "~")) or Path(model).is_absolute() or Path(model).is_dir()
+
+
+def _is_the_default(source: Path) -> bool:
+    """By its weights, so that a copy in a local folder is tuned too."""
+    with (source / "model.safetensors").open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == _DEFAULT_WEIGHTS
 
 
 def _checksums(folder: Path) -> dict[str, int]:
@@ -93,14 +105,16 @@ def _build(model: str, folder: Path, progress: Progress) -> str:
         if identity := _identity(folder):  # Another process was first.
             return identity
         if not _is_local(model):
-            source = _download(model, progress)
+            source = download(model, progress)
         draft = folder.with_name(f"{folder.name}.draft")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
         try:
             progress("Converting the model", 0, 1)
             # In a process of its own, so that the memory it takes is given back.
-            command = [sys.executable, "-P", "-m", "askonce.semantic.convert", str(source), str(draft)]
+            command = [sys.executable, "-P", "-m", "askonce.semantic.conversion", str(source), str(draft)]
+            if _is_the_default(source):
+                command.append(str(TUNING))
             done = subprocess.run(command, capture_output=True, errors="replace", check=False)
             if done.returncode:
                 raise ModelError(
@@ -117,7 +131,7 @@ def _build(model: str, folder: Path, progress: Progress) -> str:
         raise ModelError("its files changed as soon as they were written")
 
 
-def _download(model: str, progress: Progress) -> Path:
+def download(model: str, progress: Progress = no_progress) -> Path:
     """The originals stay in the hub's own cache, so that a repair or a new FORMAT needs no network."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
     from tqdm import tqdm
@@ -131,19 +145,19 @@ def _download(model: str, progress: Progress) -> Path:
             if (self.total or 0) > 20_000_000:  # The weights; the other files take a moment.
                 progress("Downloading the model", int(self.n), int(self.total or 0))
 
-    kept = {file: try_to_load_from_cache(model, file) for file in _SOURCE_FILES}
+    commit = REVISIONS.get(model)
+    kept = {file: try_to_load_from_cache(model, file, revision=commit) for file in _SOURCE_FILES}
     paths = {file: Path(path) for file, path in kept.items() if isinstance(path, str)}
     damaged = {file for file, path in paths.items() if not _matches_its_name(path.resolve())}
     if len(paths) == len(_SOURCE_FILES) and not damaged:
         return paths[_SOURCE_FILES[0]].parent
     # One attempt. Left to itself, the client retries a hub that cannot be reached for minutes.
-    get_hf_file_metadata(hf_hub_url(model, _SOURCE_FILES[0]))
-    commit = None
+    get_hf_file_metadata(hf_hub_url(model, _SOURCE_FILES[0], revision=commit))
     for file in _SOURCE_FILES:
         path = hf_hub_download(model, file, revision=commit, force_download=file in damaged, tqdm_class=Reporter)
-        if commit is None:  # A snapshot's folder is named after its commit. Every file has to come from the same one.
+        if file == _SOURCE_FILES[0]:
             folder = Path(path).parent
-            commit = folder.name
+            commit = folder.name  # A snapshot is named after its commit. Every file has to come from the same one.
     return folder
 
 

@@ -1,6 +1,7 @@
 """Sentence vectors from a converted model."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -9,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askonce.semantic.pieces import load_tokenizer
+from askonce.semantic.verifier import Verifier
 
 Vectors = NDArray[np.float32]
 
-_RECENT = 512  # vectors kept, because the inbox wants that of a question which has just been asked
+_RECENT = 256  # outputs kept, because the inbox wants that of a question which has just been asked
 
 
 class Encoder(Protocol):
@@ -22,6 +24,15 @@ class Encoder(Protocol):
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """Only the tuned default model gives more than the vector."""
+
+    vector: Vectors  # of length 1
+    pieces: Vectors | None = None  # a row for each word piece
+    asking: float | None = None  # log-odds
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -40,6 +51,7 @@ class OnnxEncoder:
         import onnxruntime
 
         self.identity = identity
+        self.verifier = Verifier(folder / "verifier.npz") if (folder / "verifier.npz").exists() else None
         self._ids_of = load_tokenizer(folder)
         self._pieces = np.asarray(np.load(folder / "pieces.npy", mmap_mode="r"))
         options = onnxruntime.SessionOptions()
@@ -48,13 +60,16 @@ class OnnxEncoder:
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
         self._width = self._pieces["values"].shape[1]
-        self._vector = lru_cache(maxsize=_RECENT)(self._compute)
+        self.run = lru_cache(maxsize=_RECENT)(self._compute)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One text at a time, so that a vector never depends on the other texts."""
-        return np.array([self._vector(text) for text in texts], np.float32).reshape(len(texts), self._width)
+        return np.array([self.run(text).vector for text in texts], np.float32).reshape(len(texts), self._width)
 
-    def _compute(self, text: str) -> Vectors:
+    def _compute(self, text: str) -> Output:
         found = self._pieces.take([self._ids_of(text)])
-        (vector,) = self._session.run(["vector"], {"pieces": found["values"] * found["scale"][..., None]})
-        return unit(vector[0])
+        vector, *heads = self._session.run(None, {"pieces": found["values"] * found["scale"][..., None]})
+        if not heads:
+            return Output(unit(vector[0]))
+        pieces, asking = heads
+        return Output(unit(vector[0]), pieces[0], asking.item())

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askonce.lexical.weights import Ints
-from askonce.semantic.views import Packed
+from askonce.semantic.embedding import Packed
 
 _SCANNED = 1024  # Up to this many rows are compared in full.
 _SHORTLIST = 384  # Past that, this many are first picked by the signs of their dimensions alone.
@@ -18,24 +18,21 @@ _SPARE = 64  # An index that grows leaves room for one more row in this many.
 class VectorIndex:
     """Its rows are those of the lexical index, or the first of them while the newest still lack their vectors."""
 
-    spans: tuple[slice, ...]
     vectors: Packed
-    signs: NDArray[np.uint64]  # of the main view; a column for each row, so that each word of bits is contiguous
+    signs: NDArray[np.uint64]  # a column for each row, so that each word of bits is contiguous
     sums: Ints  # over all rows
-    counts: Ints  # how many rows have each view
     # `vectors` is the start of this array, if there is one. Only the first index to be extended may write after it.
     _room: list[Packed] = field(default_factory=list)
 
     @classmethod
-    def of(cls, vectors: Packed, spans: tuple[slice, ...]) -> Self:
-        counts = np.array([np.count_nonzero(vectors[:, span].any(axis=1)) for span in spans])
-        return cls(spans, vectors, _signs(vectors[:, spans[0]]), vectors.sum(axis=0, dtype=np.int64), counts)
+    def of(cls, vectors: Packed) -> Self:
+        return cls(vectors, _signs(vectors), vectors.sum(axis=0, dtype=np.int64))
 
     def __len__(self) -> int:
         return len(self.vectors)
 
     def extended(self, vectors: Packed) -> Self:
-        added = self.of(vectors, self.spans)
+        added = self.of(vectors)
         if not len(self):
             return added
         size = len(self) + len(vectors)
@@ -50,13 +47,12 @@ class VectorIndex:
             _room=[room],
             signs=np.concatenate([self.signs, added.signs], axis=1),
             sums=self.sums + added.sums,
-            counts=self.counts + added.counts,
         )
 
     def keeping(self, kept: NDArray[np.bool_]) -> Self:
         if kept.all():
             return self
-        gone = self.of(self.vectors[~kept], self.spans)
+        gone = self.of(self.vectors[~kept])
         size = int(kept.sum())
         room = np.empty_like(self.vectors)
         self.vectors.take(kept.nonzero()[0], axis=0, out=room[:size], mode="clip")  # Any other mode copies twice.
@@ -66,23 +62,21 @@ class VectorIndex:
             _room=[room],
             signs=self.signs.compress(kept, axis=1),
             sums=self.sums - gone.sums,
-            counts=self.counts - gone.counts,
         )
 
     def nearest(self, asked: Packed, limit: int, among: Ints | None = None) -> dict[int, float]:
-        """Rows, nearest first by the main view, and a figure for each that orders them across collections."""
-        main = self.spans[0]
+        """Rows, nearest first, and a figure for each that orders them across collections."""
         if (len(self) if among is None else len(among)) > _SCANNED:
             signs = self.signs if among is None else self.signs[:, among]
             differences = np.zeros(signs.shape[1], np.uint16)
-            for word, asked_word in zip(signs, _signs(asked[None, main]), strict=True):
+            for word, asked_word in zip(signs, _signs(asked[None]), strict=True):
                 differences += np.bitwise_count(word ^ asked_word)
             cut = np.partition(differences, _SHORTLIST)[_SHORTLIST]
             shortlist = np.flatnonzero(differences <= cut)
             shortlist = shortlist[differences[shortlist].argsort(kind="stable")[:_SHORTLIST]]
             among = shortlist if among is None else among[shortlist]
-        vectors = self.vectors[:, main] if among is None else self.vectors[among, main]
-        dots = np.vecdot(vectors.astype(np.float32), asked[main].astype(np.float32))
+        vectors = self.vectors if among is None else self.vectors[among]
+        dots = np.vecdot(vectors.astype(np.float32), asked.astype(np.float32))
         order = (-dots).argsort()[:limit]
         return dict(zip((order if among is None else among[order]).tolist(), dots[order].tolist(), strict=True))
 

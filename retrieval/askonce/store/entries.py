@@ -1,7 +1,6 @@
-"""Entries, their phrasings and their postings, as rows. Callers hold the transaction."""
+"""Entries, their phrasings, their passages and their postings, as rows. Callers hold the transaction."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from sqlite3 import Connection
@@ -10,7 +9,10 @@ from typing import Any, NamedTuple, Self
 from askonce.entry import PLAIN, Button, Entry, Markup, Media, Span
 from askonce.lexical.sketch import Sketch
 from askonce.progress import Progress
+from askonce.store import postings
 from askonce.store.collections import BY_NAME
+from askonce.store.units import PASSAGES, PHRASINGS
+from askonce.text.passages import passages_of
 from askonce.text.tokeniser import Analysis, Tokeniser
 
 LARGEST_ID = 2**63 - 1
@@ -27,6 +29,14 @@ class Indexed(NamedTuple):
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
         return cls(analysis.key, tuple(analysis.terms), Sketch.of(analysis))
+
+
+Passages = Mapping[str, Sequence[str]]  # each passage's terms, by its text
+
+
+def analysed_passages(question: str, answer: str, tokeniser: Tokeniser) -> Passages:
+    analysed = {text: tokeniser.analyse(text).terms for text in passages_of(question, answer)}
+    return {text: terms for text, terms in analysed.items() if terms}
 
 
 def fetch(db: Connection, ids: Iterable[int]) -> dict[int, Entry]:
@@ -81,8 +91,8 @@ def keys(db: Connection, collection: str) -> Iterable[tuple[int, str, str]]:
     )
 
 
-def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str, Indexed]) -> Entry:
-    """Adds or replaces an entry. Phrasings that stay keep their rows, and so their vectors."""
+def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str, Indexed], passages: Passages) -> Entry:
+    """Adds or replaces an entry. Phrasings and passages that stay keep their rows, and so their vectors."""
     markup = None if entry.markup == PLAIN else json.dumps(asdict(entry.markup))
     (entry_id,) = db.execute(
         """INSERT INTO entries (id, collection_id, answer, markup, extra) VALUES (?, ?, ?, ?, ?)
@@ -99,8 +109,9 @@ def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str,
             f"INSERT INTO phrasings (entry_id, position, text, key, {SKETCH}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [entry_id, position, text, analyses[text].key, *analyses[text].sketch],
         )
-        _post(db, collection_id, added.lastrowid, analyses[text])
+        postings.add(db, PHRASINGS, collection_id, added.lastrowid, analyses[text].terms)
     db.executemany("DELETE FROM phrasings WHERE id = ?", [[id_] for id_ in old.values()])
+    _put_passages(db, collection_id, entry_id, passages)
     return replace(entry, id=entry_id)
 
 
@@ -115,8 +126,14 @@ def reindex(db: Connection, tokeniser: Tokeniser, progress: Progress) -> None:
         analysis = Indexed.of(tokeniser.analyse(text))
         update = f"UPDATE phrasings SET (key, {SKETCH}) = (?, ?, ?, ?, ?) WHERE id = ?"
         db.execute(update, [analysis.key, *analysis.sketch, phrasing_id])
-        _post(db, collection_id, phrasing_id, analysis)
+        postings.add(db, PHRASINGS, collection_id, phrasing_id, analysis.terms)
         progress("Re-indexing", done, len(rows))
+    rows = db.execute(
+        "SELECT e.id, collection_id, text, answer FROM entries e JOIN phrasings ON e.id = entry_id AND position = 0"
+    ).fetchall()
+    for done, (entry_id, collection_id, question, answer) in enumerate(rows, 1):
+        _put_passages(db, collection_id, entry_id, analysed_passages(question, answer, tokeniser))
+        progress("Re-indexing the answers", done, len(rows))
 
 
 def to_json(entry: Entry) -> str:
@@ -128,9 +145,16 @@ def from_json(text: str) -> Entry:
     return Entry(**fields | {"phrasings": tuple(fields["phrasings"]), "markup": _markup(fields["markup"])})
 
 
-def _post(db: Connection, collection_id: int, phrasing_id: int | None, analysis: Indexed) -> None:
-    rows = [(collection_id, term, phrasing_id, times) for term, times in Counter(analysis.terms).items()]
-    db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", rows)
+def _put_passages(db: Connection, collection_id: int, entry_id: int, passages: Passages) -> None:
+    """An entry's passages are kept or replaced together, so their ids are always in their order."""
+    stored = dict(db.execute("SELECT text, id FROM passages WHERE entry_id = ? ORDER BY id", [entry_id]))
+    if list(stored) != list(passages):
+        db.execute("DELETE FROM passages WHERE entry_id = ?", [entry_id])
+        insert = "INSERT INTO passages (entry_id, text) VALUES (?, ?)"
+        stored = {text: db.execute(insert, [entry_id, text]).lastrowid for text in passages}
+    for text, terms in passages.items():
+        db.execute("DELETE FROM passage_postings WHERE passage_id = ?", [stored[text]])
+        postings.add(db, PASSAGES, collection_id, stored[text], terms)
 
 
 def _markup(fields: dict[str, Any]) -> Markup:

@@ -20,14 +20,18 @@ from askonce.text.question_kinds import KINDS
 from askonce.text.segmenter import segment
 
 # Raise this whenever the same text would give other terms or another sketch: those that are stored are then rebuilt.
-VERSION = 2
+VERSION = 3
 
 WORDS_KEPT = 8_192  # by each cache of what has been worked out about a word
 
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{HAN_RANGES}]]"
 # A dot joins only beside a digit (v2.1): people leave out the space after a full stop.
 _WORD = rf"{_LETTER}+(?:(?:['_]|\.(?=\d)|(?<=\d)\.(?=x\b)){_LETTER}+)*(?:(?<=[a-z])(?:\+\+?|#)(?!{_LETTER}))?"
+# A currency, a comparison, a flag or an emoji can be all that tells two questions apart.
+_SYMBOL = r"\p{Regional_Indicator}{2}|[\p{Sc}<>≤≥≠\p{Extended_Pictographic}]"
 _PIECES = re.compile(r"[a-z]+|\d+(?:\.\d+)*")
+
+_MUTE = regex.compile(r"[^\p{L}\p{N}\p{Sc}]+")  # A text of nothing but such emoji and signs has no terms.
 
 _NEGATED = [
     "do",
@@ -116,18 +120,23 @@ class Tokeniser:
     def __init__(self, custom_words: Sequence[str] = (), synonyms: Sequence[Sequence[str]] = ()) -> None:
         groups = [words for group in synonyms if (words := [word for word in map(normalise, group) if word])]
         custom = sorted({*map(normalise, custom_words), *(word for group in groups for word in group)} - {""})
+        self._custom = frozenset(custom)
         self.han_words = tuple(word for word in custom if is_han(word))
         phrases = [word for word in custom if not is_han(word) and not regex.fullmatch(_WORD, word, regex.V1)]
         alternatives = "|".join(map(whole_phrase, sorted(phrases, key=len, reverse=True))) or "(?!)"
         han = rf"(?:(?!{alternatives})[{HAN_RANGES}])+" if phrases else HAN.pattern
-        self._pattern = regex.compile(f"({alternatives})|({han})|{_WORD}|\\p{{Sc}}", regex.V1)
+        self._pattern = regex.compile(f"({alternatives})|({han})|{_WORD}|{_SYMBOL}", regex.V1)
         self._synonyms = {stem(word): group[0] for group in groups for word in group[1:]}
         recipe = json.dumps([VERSION, _stemmer_version(), sorted(function_terms()), KINDS, custom, groups])
         self.signature = hashlib.sha256(recipe.encode()).hexdigest()[:16]
 
     def analyse(self, text: str) -> Analysis:
         text = normalise(text)
-        return Analysis(text, tuple(self._tokens(text)))
+        tokens = tuple(self._tokens(text))
+        has_words = any(
+            token.word in self._custom or not _MUTE.fullmatch(token.word, concurrent=False) for token in tokens
+        )
+        return Analysis(text, tokens if has_words else ())
 
     def _tokens(self, text: str) -> Iterator[Token]:
         for match in self._pattern.finditer(text, concurrent=False):

@@ -1,0 +1,1 @@
+"""Tunes the default encoder, and trains the verifier and the asking head with it."""
