@@ -75,7 +75,7 @@ class Writer:
             if old and old.collection != self.collection:
                 raise NoSuchEntryError(entry.id)
             if entry != old:
-                entry = entries.put(db, collection_id, entry, checked.analyses)
+                entry = entries.put(db, collection_id, entry, checked.analyses, checked.passages)
                 before.setdefault(entry.id, old)
             stored.append(entry)
             progress("Saving", done, len(put))

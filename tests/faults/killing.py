@@ -20,13 +20,12 @@ from tempfile import TemporaryDirectory
 
 from askonce import Entry, KnowledgeBase, Settings
 from askonce.files import import_faq, read_faq
-from askonce.semantic.views import Views
 from askonce.text.tokeniser import Tokeniser
 from soundness import assert_sound, rows
 from toy import ToyEncoder
 
 SETTINGS = [Settings(), Settings(custom_words=["pro max"])]
-MODELS = [Views(ToyEncoder("one")), Views(ToyEncoder("two"))]
+MODELS = [ToyEncoder("one"), ToyEncoder("two")]
 FIRST_FORMAT = Path(__file__).parents[1] / "store/format_1.sqlite"
 SIZE = 120  # entries in an import
 
@@ -69,8 +68,8 @@ def index(path, faq, chance):
 
 
 def fill(path, faq, chance):
-    for views in itertools.cycle(MODELS):
-        with KnowledgeBase(path, encoder=views) as kb, announced("vectors", faq):
+    for encoder in itertools.cycle(MODELS):
+        with KnowledgeBase(path, encoder=encoder) as kb, announced("vectors", faq):
             kb.prepare()
 
 

@@ -10,8 +10,8 @@ from askonce.entry import MAX_QUESTION, Entry
 from askonce.greetings import HELLO
 from askonce.knowledge_base import KnowledgeBase
 from askonce.result import Decision, Result
-from askonce.text.requests import is_request, is_small_talk
-from askonce.text.tokeniser import function_terms
+from askonce.text.requests import is_request, may_ask
+from askonce.text.small_talk import is_small_talk
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.inbox import StaffInbox
 from askonce_bot.desk.settings import Collection
@@ -22,6 +22,7 @@ from askonce_bot.desk.throttling import DAY, Expiring, Limits, Member
 Manner = Literal["overheard", "reply", "direct", "search"]
 
 _OFFERED = 3
+_ASKS = 0.5  # the chance from which an overheard message counts as a question
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,7 @@ class _Cooldown:
 
 def is_worth_ranking(text: str) -> bool:
     """The cheap gate for overheard messages."""
-    return is_request(text)
+    return may_ask(text)
 
 
 def listens(collection: Collection, question: Question) -> bool:
@@ -168,11 +169,11 @@ class Answering:
 
 def _wants_help(question: Question) -> bool:
     """A "thanks" or a remark in reply to the bot needs no reply, and does not belong in the inbox."""
-    if question.manner == "search" or is_request(question.text):
+    if question.manner == "search":
         return True
-    return question.manner == "direct" and not is_small_talk(question.text)
+    return not is_small_talk(question.text) and (question.manner == "direct" or is_request(question.text))
 
 
 def _is_for_the_faq(result: Result) -> bool:
     """Whether an overheard message asks about the FAQ's subject. Other talk is neither stored nor counted."""
-    return any(not function_terms().issuperset(candidate.terms) for candidate in result.candidates)
+    return result.on_subject and result.asking >= _ASKS

@@ -8,6 +8,7 @@ from cachetools import TTLCache
 from telegram import Message, Update, User
 
 from askonce.entry import MAX_QUESTION
+from askonce.text.requests import is_request
 from askonce_bot.desk import Desk
 from askonce_bot.desk.answering import is_worth_ranking
 from askonce_bot.desk.throttling import DAY
@@ -112,5 +113,5 @@ class Triage:
     def _note_original(self, message: Message, target: Message) -> None:
         """In case an admin saves this reply as an answer."""
         original = incoming.without_mention(target, self._client.bot) or incoming.text_of(target)
-        if len(original) <= MAX_QUESTION and is_worth_ranking(original):
+        if len(original) <= MAX_QUESTION and is_request(original):
             self._originals[message.chat_id, message.message_id] = original

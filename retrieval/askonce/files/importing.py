@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from sqlite3 import Connection
 
-from askonce.entry import SHARED
+from askonce.entry import SHARED, Entry
 from askonce.files.matching import Stored
 from askonce.files.merging import Merged, merge, remember
 from askonce.files.planning import Plan, plan
@@ -36,12 +36,16 @@ def import_faq(
     wordings, copy = Wordings(kb.tokeniser), f"{author} {faq.name}"
     screened = screen(faq.rows, wordings, progress)
 
+    def checked(entry: Entry) -> Checked:
+        passages = entries.analysed_passages(entry.question, entry.answer, kb.tokeniser)
+        return Checked(entry, {text: wordings[text] for text in entry.wordings}, passages)
+
     def planned(db: Connection) -> tuple[Merged, Plan, list[Checked]]:
         stored = Stored(db, collection, wordings)
         merged = merge(db, collection, screened.rows, stored.entries, copy)
         with naming(faq.name):
             made = plan(merged.rows, stored, wordings, collections.current_name(db, collection))
-        return merged, made, [Checked(new, {text: wordings[text] for text in new.wordings}) for new in made.changed]
+        return merged, made, [checked(entry) for entry in made.changed]
 
     with kb.store.read() as db:
         revision = journal.revision(db, collection)
@@ -70,4 +74,4 @@ def _with_ids(batch: list[Checked], ids: list[int]) -> list[Checked]:
     """An export restored into a new database keeps its ids. A huge one would use up those that are left."""
     if len(set(ids)) < len(ids) or not all(0 < entry_id < 2**31 for entry_id in ids):
         return batch
-    return [Checked(replace(new.entry, id=id_), new.analyses) for new, id_ in zip(batch, ids, strict=True)]
+    return [replace(new, entry=replace(new.entry, id=id_)) for new, id_ in zip(batch, ids, strict=True)]

@@ -16,7 +16,7 @@ from askonce.history.messages import History, Message
 from askonce.particulars import GAP
 from askonce.progress import Progress, no_progress
 from askonce.text.normalise import normalise
-from askonce.text.requests import is_small_talk
+from askonce.text.small_talk import is_small_talk
 from askonce.text.tokeniser import function_terms, is_han, stem
 
 _UNIT = regex.compile(r"\p{Han}|[\w--\p{Han}]+", regex.V1)  # Names are matched by whole words, and by Han characters.
