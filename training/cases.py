@@ -41,7 +41,7 @@ class Case:
 
 
 def everything(data: Path) -> list[Case]:
-    return [*groups(data), *public(data), *written()]
+    return [*groups(data), *public(data), *written(), bilingual()]
 
 
 def groups(data: Path) -> Iterator[Case]:
@@ -81,6 +81,20 @@ def written() -> Iterator[Case]:
             if source == "written":
                 yield _taught(case, 0, weight / 2)
                 yield _smaller(case, 1 + at % 4, 1, weight)
+
+
+def bilingual() -> Case:
+    """Each entry stands once in English and once in Chinese, and the one in the message's language is right."""
+    entries, queries, block = [], [], {}
+    for line in Path(__file__).with_name("support_questions.txt").read_text("utf-8").splitlines():
+        mark, _, rest = line.partition(" ")
+        block[mark] = rest.split(" | ")
+        if mark == "A":
+            entries += map(Entry, block["Q"], block["A"])
+        elif mark in ("+", "-"):  # The first half of the messages are English.
+            answers = block["A"] if mark == "+" else [None, None]
+            queries += [Query(text, answers[2 * at // len(block[mark])]) for at, text in enumerate(block[mark])]
+    return Case("bilingual", "bilingual", entries, queries, weight=0.3)
 
 
 def read_set(folder: Path) -> tuple[list[Entry], list[Query]]:

@@ -41,7 +41,9 @@ def fit(asked: Sequence[Asked], basis: str) -> Calibration:
     ranked = [row for row in asked if row.evidence]
     ordering = Calibration(fit_order(ranked, order), {}, {}, {})
     leaders = [(row, *leader(row, ordering)) for row in ranked]
-    return Calibration(ordering.order, fit_chance(leaders, chance), fit_asking(ranked), fit_subject(leaders, subject))
+    # No set with a history says which messages ask. Without a model the signal is the same.
+    asking = confidence.calibration("lexical").asking if basis == "learned" else fit_asking(ranked)
+    return Calibration(ordering.order, fit_chance(leaders, chance), asking, fit_subject(leaders, subject))
 
 
 def fit_order(asked: Sequence[Asked], names: list[str]) -> dict[str, float]:
@@ -79,10 +81,10 @@ def fit_asking(asked: Sequence[Asked]) -> dict[str, float]:
 
 
 def fit_subject(leaders: Sequence[tuple[Asked, int, Evidence]], names: list[str]) -> dict[str, float]:
-    """Either side weighs the same."""
+    """What is on the subject weighs twice as much in all, since a question that is lost costs more."""
     rows = [(row, signals) for row, _, signals in leaders if row.query.on_subject is not None]
     truths, weights = np.array([(row.query.on_subject, row.weight) for row, _ in rows]).T
-    weights /= np.where(truths, weights @ truths, weights @ (1 - truths))
+    weights /= np.where(truths, weights @ truths / 2, weights @ (1 - truths))
     return named(names, logit.binary(table([signals for _, signals in rows], names), truths, weights))
 
 
@@ -100,6 +102,7 @@ def main(data: Path, bases: Sequence[str]) -> None:
         asked = [row for case in chosen for row in ask_all(case, basis, data)]
         stored = json.loads(TARGET.read_text()) | {basis: asdict(fit(asked, basis))}
         TARGET.write_text(json.dumps(stored, indent=2) + "\n")
+        confidence.calibration.cache_clear()
         if basis != "learned":
             others = {case.family: [row for row in asked if row.case.family != case.family] for case in chosen}
             report(chosen, basis, data, {family: fit(rows, basis) for family, rows in others.items()})

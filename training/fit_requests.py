@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy import optimize, sparse, special
 
-from askonce.text.requests import BUCKETS, MAY_ASK_FROM, WEIGHTS, buckets_of
+from askonce.text.requests import BUCKETS, MAY_ASK_FROM, REQUEST_FROM, WEIGHTS, buckets_of
 from training import corpus
 
 _RIDGE = 0.25
@@ -52,7 +52,9 @@ def main(data: Path) -> None:
     }
     for kind, texts in kinds.items():
         odds = features(texts) @ weights
-        print(f"{kind:12} may ask {np.mean(odds >= MAY_ASK_FROM):.1%}, is a request {np.mean(odds >= 0):.1%}")
+        print(
+            f"{kind:12} may ask {np.mean(odds >= MAY_ASK_FROM):.1%}, is a request {np.mean(odds >= REQUEST_FROM):.1%}"
+        )
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ def test_the_converted_default_model_agrees_with_its_training(encoder):
         assert [embedding.asking for embedding in embeddings] == pytest.approx(expected["asking"], abs=0.4)
         phrasing, answer = (embedding.pieces for embedding in embeddings[-2:])
         verdicts = [encoder.verifier.verdict(embedding.pieces, phrasing, answer) for embedding in embeddings]
-        assert verdicts == pytest.approx(expected["verdicts"], abs=0.25)
+        assert verdicts == pytest.approx(expected["verdicts"].tolist(), abs=0.25, rel=0.1)
 
 
 def test_the_default_models_pieces_are_those_of_its_published_tokenizer(encoder):

@@ -1,6 +1,7 @@
 import pytest
 
-from askonce.text.small_talk import is_small_talk, is_thanks
+from askonce.text.requests import is_request, is_thanks
+from askonce.text.small_talk import is_small_talk
 
 SMALL_TALK = [
     *("hi", "ok thx", "thank you so much!", "good morning everyone", "how are you?", "anyone here?", "lol", "really?"),
@@ -25,6 +26,7 @@ SMALL_TALK = [
 @pytest.mark.parametrize("text", SMALL_TALK)
 def test_greetings_thanks_and_assent_are_small_talk(text):
     assert is_small_talk(text)
+    assert not is_request(text)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from askonce.conflicts.roles import swapped
 from askonce.conflicts.undoing import turned, undone
 from askonce.conflicts.words import term_of
 from askonce.result import Conflict
-from askonce.text.tokeniser import Analysis, Tokeniser
+from askonce.text.tokeniser import Analysis, Tokeniser, stem
 
 Pairs = Iterable[tuple[str, str]]
 
@@ -49,6 +49,11 @@ class Guard:
         """Whether two texts ask for the two directions of one thing. "Enable 2FA" does not mirror "stop emails"."""
         subjects = (self._read(text, built_in()) for text in (first, second))
         return share_a_subject(*subjects) and self.conflict(first, second, pairs) is not None
+
+    def subject(self, text: Analysis) -> dict[str, str]:
+        """A text's content words by their stems, without the general ones such as "stop" and "raise"."""
+        mentions = self._read(text, built_in())
+        return {stem(each.word): each.word for each in mentions if not each.is_general}
 
     def opposed(self, first: str, second: str, pairs: Pairs = ()) -> bool:
         """Whether two words or short phrases are opposites."""

@@ -9,8 +9,8 @@ import regex
 
 from askonce.history.messages import GAP, History, Message
 from askonce.progress import Progress, no_progress
-from askonce.text.requests import is_request
-from askonce.text.small_talk import is_small_talk, is_thanks
+from askonce.text.requests import is_request, is_thanks
+from askonce.text.small_talk import is_small_talk
 from askonce.text.tokeniser import Analysis, Token, Tokeniser, function_terms, stem
 
 MAX_QUESTIONS = 12_000  # those with a reply first, then the newest; each costs milliseconds in the encoder

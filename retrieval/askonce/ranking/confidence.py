@@ -20,9 +20,10 @@ Evidence = Mapping[str, float]
 
 ANSWER_FROM: Mapping[Strictness, float] = {"careful": 0.9, "balanced": 0.77, "eager": 0.6}
 SUGGEST_FROM: Mapping[Strictness, float] = {"careful": 0.35, "balanced": 0.25, "eager": 0.15}
+LISTED_FROM = 0.1  # An offer that is made anyway also lists the entries with this much.
 CEILING = 0.99  # Only a stored phrasing, word for word, gets more.
 
-_BEST_VERDICT = 4.0
+_BEST_VERDICT = 2.0  # One in a hundred is higher.
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ class Calibration:
     def is_worth_verifying(self, evidence: Evidence, leader: Evidence) -> bool:
         """Whether the best of verdicts would get the entry shown at any strictness."""
         rivals = [] if evidence is leader else [self.score(leader)]
-        return self.confidence({**evidence, "verdict": _BEST_VERDICT}, rivals) >= min(SUGGEST_FROM.values())
+        return self.confidence({**evidence, "verdict": _BEST_VERDICT}, rivals) >= LISTED_FROM
 
     def asking_chance(self, odds: float) -> float:
         return _chance(_dot(self.asking, {"bias": 1.0, "odds": odds}))
@@ -67,11 +68,17 @@ def decide(
     candidates: Sequence[Candidate], strictness: Strictness, asking: float = 1.0
 ) -> tuple[Decision, tuple[Candidate, ...]]:
     """`asking` is the chance that the message wants an answer at all. It goes into each candidate's confidence."""
-    scaled = [replace(each, confidence=each.confidence * asking) for each in candidates]
-    weighed = tuple(replace(each, suggested=each.confidence >= SUGGEST_FROM[strictness]) for each in scaled)
-    if weighed and weighed[0].confidence >= ANSWER_FROM[strictness]:
+    best = candidates[0].confidence * asking if candidates else 0.0
+    is_shown = best >= SUGGEST_FROM[strictness]
+    weighed = tuple(
+        replace(
+            each, confidence=each.confidence * asking, suggested=is_shown and each.confidence * asking >= LISTED_FROM
+        )
+        for each in candidates
+    )
+    if best >= ANSWER_FROM[strictness]:
         return "answer", weighed
-    return "suggest" if weighed and weighed[0].suggested else "silent", weighed
+    return "suggest" if is_shown else "silent", weighed
 
 
 def value_of(name: str, evidence: Evidence) -> float:

@@ -1,17 +1,16 @@
-"""Turns contenders into candidates: checks each for conflicts, and gives it its confidence."""
+"""Stage 5, judge: turns contenders into candidates: checks each for conflicts, and gives it its confidence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askonce.conflicts import Guard, names, near_copies
 from askonce.ranking import guarding
-from askonce.ranking.confidence import ANSWER_FROM, SUGGEST_FROM, Calibration
+from askonce.ranking.confidence import ANSWER_FROM, LISTED_FROM, Calibration
 from askonce.ranking.evidence import Contender
 from askonce.ranking.wording import Reader, Wording
 from askonce.result import Candidate, Conflict
 
-_IN_CONFLICT = 0.3  # The share of its confidence that is left: enough to be suggested, never to be sent.
-_WORTH_CHECKING = min(SUGGEST_FROM.values())
+_IN_CONFLICT = 0.4  # The share of its confidence that is left: enough to be suggested, never to be sent.
 
 _Scores = dict[Contender, float]
 
@@ -33,7 +32,11 @@ class Judge:
         candidates, limit, left = [], 1.0, 1.0
         for contender in ordered:
             confidence = self._confidence(contender, scores, opposed)
-            conflict = self._conflict(message, contender) if confidence >= _WORTH_CHECKING else None
+            is_leader = contender is ordered[0]
+            conflict = self._conflict(message, contender) if is_leader or confidence >= LISTED_FROM else None
+            # The verifier sees a wrong subject by itself, and with fewer false alarms.
+            if not conflict and is_leader and confidence >= LISTED_FROM and "verdict" not in contender.evidence:
+                conflict = guarding.wrong_subject(self.guard, message, ordered, self.pairs)
             if conflict:
                 opposed.append(contender)
                 confidence *= _IN_CONFLICT

@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from sqlite3 import Connection
+
+import numpy as np
 
 from askonce.ranking.memory import Shelf, Snapshot
 from askonce.ranking.wording import Reader, Wording
 from askonce.semantic.embedding import Packed
+from askonce.semantic.encoder import unit
 from askonce.store import entries
 
 LEADERS = 7  # entries
@@ -15,6 +19,7 @@ _BY_WORDS = 8
 _BY_WORDS_ALONE = 24  # when there are no vectors
 _PASSAGES = 8  # each way
 _SIBLINGS = 8  # phrasings for each leader
+_TRANSLATION, _AS_CLOSE = 0.7, 0.05  # cosines
 _FUSION = 2  # the constant of reciprocal rank fusion
 
 _Place = tuple[int, int]  # a collection, counted in the order of searching, and a row
@@ -55,12 +60,36 @@ def retrieve(
         overridden = {entry_ids[id_] for id_ in found if first[found[id_][1]] < places[id_][0]}
         entry_ids = {id_: entry_id for id_, entry_id in entry_ids.items() if entry_id not in overridden}
     indexes = [shelf.vectors for shelf in phrasings if shelf.vectors] if vector is not None else []
-    return Pool(
+    pool = Pool(
         {entry_id: snapshots[at] for at, entry_id in leaders if entry_id in entry_ids.values()},
         list(entry_ids),
         list(entry_ids.values()),
         [reader.stored(text, sketch) for text, _, sketch in map(found.__getitem__, entry_ids)],
         [indexes[at].vectors[row] for at, row in map(places.__getitem__, entry_ids)] if indexes else [],
+    )
+    return pool if vector is None or not pool.leaders else _without(pool, _translations(pool, message, vector))
+
+
+def _translations(pool: Pool, message: Wording, vector: Packed) -> set[int]:
+    """The entries that only repeat, in the other language, one that is in the message's. They would tie with it."""
+    is_own = np.array([wording.sketch.chinese == message.chinese for wording in pool.wordings], np.bool_)
+    if is_own.all() or not is_own.any():
+        return set()
+    vectors, entry_ids = unit(np.array(pool.vectors, np.float32)), np.array(pool.entry_ids)
+    asked = vectors @ unit(vector.astype(np.float32))
+    repeats = vectors[~is_own] @ vectors[is_own].T >= _TRANSLATION
+    as_close = asked[is_own] >= asked[~is_own, None] - _AS_CLOSE
+    return set(entry_ids[~is_own][(repeats & as_close).any(axis=1)].tolist()) - set(entry_ids[is_own].tolist())
+
+
+def _without(pool: Pool, entry_ids: set[int]) -> Pool:
+    kept = [entry_id not in entry_ids for entry_id in pool.entry_ids]
+    return Pool(
+        {entry_id: snapshot for entry_id, snapshot in pool.leaders.items() if entry_id not in entry_ids},
+        list(compress(pool.phrasing_ids, kept)),
+        list(compress(pool.entry_ids, kept)),
+        list(compress(pool.wordings, kept)),
+        list(compress(pool.vectors, kept)),
     )
 
 

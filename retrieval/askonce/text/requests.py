@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askonce.text.normalise import normalise
+from askonce.text.small_talk import has_thanks, is_small_talk
 
 WEIGHTS = Path(__file__).with_name("requests.npy")
 BUCKETS = 1 << 17  # The last weight, after these, is the bias.
 MAY_ASK_FROM = -2.5  # log-odds; over 99 requests in 100 pass
+REQUEST_FROM = -1.0  # about 95 in 100 pass
 
 _LONGEST_GRAM = 5  # characters
 _READ = 300  # characters from each end of a message
@@ -29,11 +31,16 @@ def asking_odds(text: str) -> float:
 
 def may_ask(text: str) -> bool:
     """False only for what is plainly talk."""
-    return asking_odds(text) >= MAY_ASK_FROM
+    return asking_odds(text) >= MAY_ASK_FROM and not is_small_talk(text)
 
 
 def is_request(text: str) -> bool:
-    return asking_odds(text) >= 0
+    return asking_odds(text) >= REQUEST_FROM and not is_small_talk(text)
+
+
+def is_thanks(text: str) -> bool:
+    """Thanks, or word that the advice worked, with no further complaint."""
+    return has_thanks(text) and not may_ask(text)
 
 
 def buckets_of(text: str) -> NDArray[np.uint64]:

@@ -7,7 +7,6 @@ import re
 from functools import cache
 
 from askonce.text.normalise import normalise
-from askonce.text.requests import is_request
 
 _READ = 1_000  # characters
 
@@ -53,6 +52,6 @@ def is_small_talk(text: str) -> bool:
     return not any(map(str.isalnum, _pattern(_FILLER).sub("", rest)))
 
 
-def is_thanks(text: str) -> bool:
-    """Thanks, or word that the advice worked, with no further complaint."""
-    return _pattern(_THANKS).search(normalise(text[:_READ])) is not None and not is_request(text)
+def has_thanks(text: str) -> bool:
+    """Thanks, or word that the advice worked."""
+    return _pattern(_THANKS).search(normalise(text[:_READ])) is not None
