@@ -12,6 +12,7 @@ from askonce_bot import Config, load_config
 from askonce_bot.config import TelegramSettings
 
 ROOT = Path(__file__).parents[2]
+RETIRED = {"english_model"}  # accepted, and not used
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def load(tmp_path):
 def test_config_yaml_has_every_setting_with_its_default_and_a_comment():
     text = (ROOT / "config.yaml").read_text("utf-8")
     listed = yaml.safe_load(text)
-    assert set(listed) == {field.name for field in fields(Config)}
+    assert set(listed) == {field.name for field in fields(Config)} - RETIRED
     assert set(listed["telegram"]) == {field.name for field in fields(TelegramSettings)}
     assert load_config(ROOT / "config.yaml") == Config()
     assert all(" # " in line for line in text.splitlines() if re.match(r" *\w+: ", line))
@@ -34,7 +35,7 @@ def test_config_yaml_has_every_setting_with_its_default_and_a_comment():
 
 def test_the_docs_describe_every_setting():
     page = (ROOT / "docs/configuration.md").read_text("utf-8")
-    names = [f.name for f in fields(Config) if f.name != "telegram"]
+    names = [f.name for f in fields(Config) if f.name not in ("telegram", *RETIRED)]
     names += [f"telegram.{field.name}" for field in fields(TelegramSettings)]
     assert [name for name in names if f"`{name}`" not in page] == []
 

@@ -41,6 +41,7 @@ class Verdict:
     result: Result
     entries: tuple[Entry, ...] = ()  # the answer, or the offer
     wants_help: bool = False  # If it gets no answer, staff should know.
+    is_keyword: bool = False  # a word or two, and not a sentence
     heard: bool = True  # false if the group's settings keep the bot from listening
 
 
@@ -112,8 +113,9 @@ class Answering:
             return Verdict("silent", result)
         offers, searches = result.decision == "suggest", question.manner == "search"
         found = [c.entry for c in result.candidates if (offers and c.suggested) or (searches and c.terms)]
+        is_keyword = not overheard and len(self._kb.tokeniser.analyse(text[:MAX_QUESTION]).tokens) <= 2
         wants_help = not overheard or _is_for_the_faq(result)
-        return Verdict("suggest" if found else "silent", result, tuple(found[:_OFFERED]), wants_help)
+        return Verdict("suggest" if found else "silent", result, tuple(found[:_OFFERED]), wants_help, is_keyword)
 
     def respond(self, collection: Collection, question: Question, verdict: Verdict, occasion: Occasion) -> Reply | None:
         """Applies the cooldown and the limits, and notes the question for the statistics and the inbox."""
@@ -155,7 +157,7 @@ class Answering:
         """There is no sure answer. Someone who addressed the bot is told so, and in any case staff will see it."""
         asker, overheard = self._digests.pseudonym(occasion.asker_id), question.manner == "overheard"
         offered = () if overheard or occasion.stale else verdict.entries
-        if not offered or is_request(question.text):  # A search word that found something is no gap in the FAQ.
+        if not (offered and verdict.is_keyword):  # A search word that found something is no gap in the FAQ.
             self._inbox.file(asked, asker)
         if offered:
             self._statistics.note(replace(asked, asker="" if occasion.on_behalf or occasion.anonymous else asker))

@@ -125,7 +125,7 @@ async def test_answers_go_on_past_a_full_poll_while_another_writer_has_the_lock(
     with closing(sqlite3.connect(s.kb.store.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         for number in range(150):
-            s.tg.post(s.tg.user(f"Member {number}"), s.group, "anyone for football?")
+            s.tg.post(s.tg.user(f"Member {number}"), s.group, "where can I watch football?")
         s.tg.post(s.bob, s.group, "price?")
         await until(lambda: len(s.tg.sent) == 2)
     assert (await s.settle()).text.endswith("5")

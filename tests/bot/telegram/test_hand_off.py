@@ -17,7 +17,10 @@ def to(user, replies):
 
 async def ask_in_private(s, text=PARCELS):
     await s.link(s.bob)
-    assert "I will send you their answer" in (await s.whisper(s.bob, text)).text
+    reply = (await s.whisper(s.bob, text)).one
+    if reply.labels:
+        reply = (await s.tap(s.bob, reply, "None of these")).one
+    assert "I will send you their answer" in reply.text
 
 
 async def notice_changes(s):

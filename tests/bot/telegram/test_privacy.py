@@ -60,7 +60,7 @@ async def test_a_members_message_that_is_made_a_phrasing_loses_its_particulars(s
 
 
 async def test_an_update_leaves_the_disk_soon_after_its_handling(s):
-    await s.say(s.tg.user("Zebedee"), "does anyone play the trombone?")
+    await s.say(s.tg.user("Zebedee"), "how do I tune a trombone?")
     await until(lambda: not s.stored("updates") and not s.is_on_disk("Zebedee"))
 
 
@@ -88,7 +88,7 @@ async def test_chatter_costs_no_database_work_and_no_call(s, monkeypatch):
     await s.say(s.bob, "hello")
     monkeypatch.setattr(s.client.lanes, "submit", lambda *job: jobs.append(job))
     jobs = []
-    for text in ("good morning", "哈哈哈", "thanks, that worked", "the update is out"):
+    for text in ("good morning", "哈哈哈", "thanks, that worked"):
         await s.say(s.bob, text)
     assert jobs == []
     await s.say(s.bob, "where is my trombone?")

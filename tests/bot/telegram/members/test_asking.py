@@ -8,7 +8,7 @@ from fake_telegram import BOT
 from fake_telegram.scene import until
 
 REFUND = "How do I get a refund?"
-ON_SUBJECT = "Why was my refund paid in another currency than my order?"
+ON_SUBJECT = "How long does a refund take?"
 
 
 @pytest.fixture
@@ -28,11 +28,11 @@ async def test_a_question_in_a_caption_counts(s, refund):
 
 
 async def test_what_is_not_meant_for_the_bot_gets_nothing(s, refund):
-    s.add("refunds take a week", "Yes.")
+    s.add("thanks, that worked great", "Yes.")
     await s.say(s.mei, "nice weather")
     remark, other_bot = s.last, s.tg.user("Other", is_bot=True)
     forwarded = {"type": "hidden_user", "date": 1, "sender_user_name": "X"}
-    assert await s.say(s.bob, "refunds take a week") == []
+    assert await s.say(s.bob, "thanks, that worked great") == []
     assert await s.say(s.bob, REFUND, reply_to=remark) == []
     assert await s.say(s.bob, f"@mei {REFUND}") == []
     assert await s.say(other_bot, REFUND) == []

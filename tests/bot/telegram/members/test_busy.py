@@ -12,7 +12,7 @@ from askonce_bot.telegram.runtime.threads import PriorityPool
 from fake_telegram.scene import until
 
 REFUND = "How do I get a refund?"
-TALK = "Anyone watching football tonight?"
+TALK = "Where can we watch football tonight?"
 
 
 @asynccontextmanager
@@ -54,7 +54,7 @@ async def test_an_ordinary_call_overtakes_those_that_wait_for_an_idle_moment():
 
 async def test_a_question_overtakes_the_chatter_before_it(s, monkeypatch):
     s.add(REFUND, "Write to billing.")
-    async with held_up(s, monkeypatch, "Which team won?"):
+    async with held_up(s, monkeypatch, "How many goals were scored?"):
         s.tg.post(s.bob, s.group, REFUND)
         await until(lambda: s.tg.sent, 20)
     assert "billing" in (await s.settle()).text
@@ -63,7 +63,7 @@ async def test_a_question_overtakes_the_chatter_before_it(s, monkeypatch):
 async def test_a_full_queue_passes_over_chatter_alone_and_says_so_once(s, monkeypatch, caplog):
     s.add(REFUND, "Write to billing.")
     monkeypatch.setattr(asking, "_LONGEST_QUEUE", 0)
-    for text in (TALK, "Which team won?"):
+    for text in (TALK, "How many goals were scored?"):
         assert await s.say(s.mei, text) == []
     assert "billing" in (await s.say(s.bob, REFUND)).text
     assert "The admins will see" in (await s.say(s.bob, "@faq_bot parcels")).text
@@ -74,7 +74,7 @@ async def test_a_full_queue_passes_over_chatter_alone_and_says_so_once(s, monkey
 @pytest.mark.parametrize("edited", [REFUND, f"@faq_bot {REFUND}"])
 async def test_a_message_that_is_overtaken_by_its_own_edit_is_dealt_with_once(s, monkeypatch, edited):
     s.add(REFUND, "Write to billing.")
-    async with held_up(s, monkeypatch, "Money back, anyone?") as message:
+    async with held_up(s, monkeypatch, "Why was my money not returned?") as message:
         s.tg.edit(message, edited)
         await until(lambda: s.tg.sent, 20)
     assert "billing" in (await s.settle()).text

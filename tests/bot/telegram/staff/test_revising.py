@@ -165,8 +165,8 @@ async def test_a_command_that_is_only_quoted_or_forwarded_does_not_run(s):
 
 
 async def test_faq_test_leaves_no_trace(s):
-    s.add("refunds take a week", "Yes.")
-    report = (await s.say(s.ann, "/faq_test refunds take a week")).text
+    s.add("thanks, that worked great", "Yes.")
+    report = (await s.say(s.ann, "/faq_test thanks, that worked great")).text
     assert "I would answer" in report
     assert "asked directly" in report
     assert "no answer" in (await s.say(s.ann, "/faq_test where are parcels?")).text
