@@ -10,11 +10,15 @@ from pathlib import Path
 import numpy as np
 from scipy import optimize, sparse, special
 
+from askonce.text.normalise import HAN
 from askonce.text.requests import BUCKETS, MAY_ASK_FROM, REQUEST_FROM, WEIGHTS, buckets_of
 from training import corpus
 
 _RIDGE = 0.25
 _PEOPLE = 3_000  # banking77's questions, which are all requests that people wrote
+_POLITE = 2_000  # requests that are repeated with thanks, which the written ones lack
+_THANKS = ("thanks but {}", "thx, but still {}", "{} thanks", "{}, thank you", "{} thanks in advance")
+_CHINESE_THANKS = ("谢谢，还是{}", "谢谢，那{}", "{} 谢谢", "{}，感谢", "{} 先谢了")
 
 
 def features(texts: list[str]) -> sparse.csr_array:
@@ -41,7 +45,10 @@ def main(data: Path) -> None:
     chooser = random.Random(0)
     banking = [text for phrasings in corpus.intents(data)["banking77"] for text in phrasings]
     people = [(text, True) for text in chooser.sample(banking, _PEOPLE)]
-    weights = fit(corpus.labelled_by_asking(data, chooser) + people)
+    labelled = corpus.labelled_by_asking(data, chooser) + people
+    requests = chooser.sample([text for text, asks in labelled if asks], _POLITE)
+    polite = [chooser.choice(_CHINESE_THANKS if HAN.search(text) else _THANKS).format(text) for text in requests]
+    weights = fit(labelled + [(text, True) for text in polite])
     np.save(WEIGHTS, weights.astype(np.float16))
 
     faqs = [faq for faq in corpus.written_faqs() if faq.held_out]

@@ -1,6 +1,7 @@
 """Word vectors, synonyms and topics, from plain text with planted themes."""
 
 import random
+from dataclasses import replace
 from itertools import product
 from typing import get_args
 
@@ -88,8 +89,11 @@ def test_jargon_and_misspellings_are_proposed_and_opposites_and_look_alikes_are_
     assert kb.lessons.pairs("synonym", collection="g") == []
 
 
-def test_topics_give_each_themes_words_share_and_coverage(taught):
-    topics = taught[2].topics
+def test_topics_give_each_themes_words_share_and_coverage(taught, lines, tmp_path):
+    (path := tmp_path / "questions.txt").write_text("\n".join(line for line in lines if line.endswith("?")), "utf-8")
+    with KnowledgeBase(tmp_path / "faq.db", Settings(ranker="tfidf")) as kb:
+        kb.put(replace(entry, id=0) for entry in taught[0].entries(collection="g"))
+        topics = learn(kb, path, LearnOptions(topics=3)).topics
     billing, parcels, logins = (next(t for t in topics if set(t.words) <= set(theme)) for theme in THEMES)
     assert [topic.share for topic in (billing, parcels, logins)] == pytest.approx([0.5, 0.25, 0.25], abs=0.02)
     assert [topic.covered for topic in (billing, parcels, logins)] == [0, 1, 0]

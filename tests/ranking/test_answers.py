@@ -101,6 +101,16 @@ def test_two_entries_too_close_to_call_are_suggested(either_kb):
     assert sum(candidate.confidence for candidate in result.candidates) <= 1
 
 
+def test_an_entrys_translation_is_no_rival(demo):
+    for message, question in (
+        ("what is error 404", "What does error 404 mean?"),
+        ("错误404啥意思", "提示错误 404 是什么意思？"),
+    ):
+        result = demo.ask(message)
+        assert sent(result) == question
+        assert ["404" in candidate.entry.question for candidate in result.candidates].count(True) == 1
+
+
 def test_entries_with_one_answer_are_not_rivals(either_kb):
     either_kb.add("How do I reset my password?", "Open Settings.")
     either_kb.add("How can I reset my password?", "Open Settings.")

@@ -39,9 +39,9 @@ def test_the_first_step_lets_nearly_every_request_through_in_any_language():
     assert all(map(may_ask, OTHER_LANGUAGES))
 
 
-def test_most_requests_and_few_statements_count_as_requests():
-    assert mean(map(is_request, REQUESTS)) >= 0.85
-    assert mean(map(is_request, STATEMENTS)) <= 0.25
+def test_requests_score_above_statements():
+    assert mean(map(is_request, REQUESTS)) >= 0.9
+    assert mean(asking_odds(request) > asking_odds(remark) for request in REQUESTS for remark in STATEMENTS) >= 0.85
 
 
 @pytest.mark.parametrize(

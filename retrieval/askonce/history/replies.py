@@ -4,7 +4,7 @@ import regex
 
 from askonce.history.messages import GAP
 from askonce.history.questions import Question, Reply, subject_tokens
-from askonce.text.requests import is_request
+from askonce.text.requests import asking_odds
 from askonce.text.small_talk import is_small_talk
 from askonce.text.tokeniser import Analysis
 
@@ -37,7 +37,8 @@ def could_answer(question: Question, reply: Reply, analysis: Analysis) -> bool:
     if reply.links == 1 or (reply.by_admin and (reply.links or reply.thanked)):
         return True
     subject = {token.term for token in subject_tokens(question.analysis)}
-    return not subject.isdisjoint(analysis.terms) and bool(reply.links or reply.by_helper or not is_request(reply.text))
+    is_next_question = not (reply.links or reply.by_helper) and asking_odds(reply.text) > 0
+    return not subject.isdisjoint(analysis.terms) and not is_next_question
 
 
 def merit(reply: Reply, analysis: Analysis) -> float:

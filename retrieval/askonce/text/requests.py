@@ -16,7 +16,7 @@ from askonce.text.small_talk import has_thanks, is_small_talk
 WEIGHTS = Path(__file__).with_name("requests.npy")
 BUCKETS = 1 << 17  # The last weight, after these, is the bias.
 MAY_ASK_FROM = -2.5  # log-odds; over 99 requests in 100 pass
-REQUEST_FROM = -1.0  # about 95 in 100 pass
+REQUEST_FROM = -1.3  # where, in a support group's talk, half of the messages ask
 
 _LONGEST_GRAM = 5  # characters
 _READ = 300  # characters from each end of a message
@@ -40,7 +40,7 @@ def is_request(text: str) -> bool:
 
 def is_thanks(text: str) -> bool:
     """Thanks, or word that the advice worked, with no further complaint."""
-    return has_thanks(text) and not may_ask(text)
+    return has_thanks(text) and not is_request(text)
 
 
 def buckets_of(text: str) -> NDArray[np.uint64]:
