@@ -11,7 +11,7 @@ from askonce.greetings import HELLO
 from askonce.history.messages import History, Message
 from askonce.particulars import without_particulars
 from askonce.progress import Progress, no_progress
-from askonce.text.requests import is_request, is_thanks
+from askonce.text.requests import asking_odds, is_request, is_thanks
 from askonce.text.small_talk import is_small_talk
 from askonce.text.tokeniser import Analysis, Token, Tokeniser, function_terms, stem
 
@@ -93,7 +93,9 @@ def find_questions(
         progress("Finding questions", done, len(messages))
         if len(messages[at].text) > _LONGEST or not threads.opens(at):
             continue
-        if is_request(messages[at].text) and not _ASKED_BACK.search(messages[at].text):
+        # A doubtful request that nobody replied to is as likely to be the answer to the question before it.
+        is_doubtful = history.has_senders and at not in threads.children and asking_odds(messages[at].text) <= 0
+        if is_request(messages[at].text) and not is_doubtful and not _ASKED_BACK.search(messages[at].text):
             text, analysis = _core(messages[at].text, tokeniser)
             if subject_tokens(analysis):
                 replies = tuple(threads.replies(at)) if history.has_senders else ()
