@@ -66,14 +66,20 @@ class KnowledgeBase:
         check_choice("strictness", strictness, Strictness)
         check_choice("ranker", ranker, Ranker)
         with self._reading() as db:
-            result = self._search.ask(db, text, _texts(collections), strictness, ranker, overheard)
+            result = self._search.ask(db, text, _current_names(db, collections), strictness, ranker, overheard)
         self.model.save_computed()
         return result
 
     def has_words_of(self, text: str, *, collections: Sequence[str] = (SHARED,)) -> bool:
         """Whether some phrasing is near the text by words alone, as is so of most that get an answer. It is quick."""
         with self._reading() as db:
-            return self._search.has_words_of(db, text, _texts(collections))
+            return self._search.has_words_of(db, text, _current_names(db, collections))
+
+    def has_phrasing(self, text: str, *, collections: Sequence[str] = (SHARED,)) -> bool:
+        """Whether the text is stored word for word."""
+        key = self.tokeniser.analyse(text).key
+        with self._reading() as db:
+            return any(entries.with_key(db, collection, key) for collection in _texts(collections))
 
     def add(
         self,
@@ -237,6 +243,10 @@ class KnowledgeBase:
     def _is_indexed(self) -> bool:
         """Checked at each use, since a process with other custom words may have re-indexed the file meanwhile."""
         return self.store.meta("tokeniser") == self.tokeniser.signature
+
+
+def _current_names(db: Connection, collections: Sequence[str]) -> list[str]:
+    return [collection_rows.current_name(db, name) for name in _texts(collections)]
 
 
 def _texts(given: Iterable[str]) -> tuple[str, ...]:

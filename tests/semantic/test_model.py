@@ -104,4 +104,6 @@ def test_the_config_of_the_last_release_works_and_is_told_the_upgrade_step(kb, a
 
 def test_a_copy_of_the_default_model_in_a_folder_is_tuned_too(encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("ASKONCE_CACHE", str(tmp_path))
-    assert load_encoder(str(download(Settings().model))).identity == encoder.identity
+    copy = load_encoder(str(download(Settings().model)))
+    assert copy.verifier is not None
+    assert (copy.encode(["refund"]) @ encoder.encode(["refund"]).T).item() > 0.999

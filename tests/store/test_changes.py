@@ -164,6 +164,7 @@ def test_a_former_name_reaches_the_collection(kb, askonce):
     kb.move_collection("-1", "-100")
     askonce("add", REFUND, "Yes", "--collection=-1")
     assert answers(kb, "refund", collections=["-100"]) == ["Yes"]
+    assert answers(kb, "refund", collections=["-1"]) == ["Yes"]
     assert askonce("ask", REFUND, "--collection=-1").stdout.endswith("Yes\n")
     assert kb.edit(1, answer="No", collection="-1").collection == "-100"
     assert kb.undo(collection="-1").action == "edit"

@@ -31,6 +31,7 @@ class Question:
     manner: Manner = "direct"
     private: bool = False
     topic: int = 0
+    as_typed: str = ""  # with the bot's name, if that was taken out of `text`
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +98,8 @@ class Answering:
     def judge(self, collection: Collection, question: Question) -> Verdict:
         """It records nothing, so `askonce ask` and /faq_test call it too."""
         text, overheard = question.text, question.manner == "overheard"
+        if question.as_typed and self._kb.has_phrasing(question.as_typed, collections=collection.searched):
+            text = question.as_typed  # The FAQ may have questions about the bot itself.
         result = self._kb.ask(
             text, collections=collection.searched, strictness=collection.strictness, overheard=overheard
         )

@@ -19,7 +19,8 @@ _SHORT_QUEUE, _LONGEST_QUEUE = 4, 2_000  # messages; the rest of a chat waits fo
 async def respond(turn: Turn, text: str, manner: Manner, asked_in: Message | None = None) -> None:
     """`asked_in` is someone else's message, which /faq is to answer."""
     desk, message, asked = turn.desk, turn.message, asked_in or turn.message
-    question = Question(text, manner, turn.private, incoming.topic_of(message))
+    as_typed = incoming.text_of(asked) if manner == "direct" and incoming.text_of(asked) != text else ""
+    question = Question(text, manner, turn.private, incoming.topic_of(message), as_typed)
     if not listens(turn.collection, question):
         return
     token = incoming.message_key(desk.digests, message)

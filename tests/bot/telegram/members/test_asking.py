@@ -238,3 +238,9 @@ async def test_browsing_leaves_out_a_shared_entry_that_the_group_has_replaced(s)
 async def test_a_greeting_to_the_bot_gets_an_introduction(s):
     assert "@faq_bot" in (await s.say(s.mei, "@faq_bot 你好")).text
     assert await s.say(s.mei, "你好") == await s.say(s.bob, "@faq_bot thanks") == await s.waiting() == []
+
+
+async def test_a_question_that_names_the_bot_is_answered_word_for_word(s):
+    s.add("Who made @faq_bot?", "Our own people.")
+    s.add("Who made the logo?", "A friend.")
+    assert "Our own people." in (await s.say(s.bob, "Who made @faq_bot?")).text
