@@ -35,6 +35,7 @@ USUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.work, self.peers, self.seconds = options.work, options.peers, options.seconds
+        self.sizes = options.sizes
         self.texts = Texts(options.data)
         self.entries = cache(self.texts.entries)
 
@@ -51,12 +52,11 @@ class Bench:
 def messages(bench: Bench) -> None:
     """A message through KnowledgeBase.ask, median ms"""
     ours = {}
-    for size in SIZES:
+    for size in bench.sizes:
         for ranker in RANKERS:
             with KnowledgeBase(bench.database(size), Settings(ranker=ranker)) as kb:
                 ours[size, ranker] = median_ms(kb.ask, bench.messages(size))
         print(f"  {size:>9,} phrasings:", ", ".join(f"{ranker} {ours[size, ranker]:.2f}" for ranker in RANKERS))
-    print(f"  hybrid at 100,000 takes {ours[100_000, 'hybrid'] / ours[1_000, 'hybrid']:.2f} times as long as at 1,000")
     texts = {"phrasings": bench.phrasings(1_000), "messages": bench.messages(1_000)}
     print("  at 1,000 phrasings, over all / English / Chinese, with askonce timed again beside each peer")
     for models in ([USUAL_MODEL], [Settings().model]):
@@ -90,7 +90,7 @@ def lexical(bench: Bench) -> None:
 
 def changes(bench: Bench) -> None:
     """Add an entry and get it as the answer to a rewording; remove it and ask again. Median ms"""
-    for size in SIZES:
+    for size in bench.sizes:
         copy = shutil.copy(bench.database(size), bench.work / "changed.db")
         with KnowledgeBase(copy) as kb:
             added, removed = [], []
@@ -114,7 +114,7 @@ def command_line(bench: Bench) -> None:
         return statistics.median(run(ASKONCE, *arguments, cwd=bench.work).seconds for _ in range(3))
 
     print(f"  --help: {seconds('--help'):.2f}")
-    for size in SIZES:
+    for size in bench.sizes:
         path, texts = bench.database(size), bench.messages(size)
         english, chinese = (next(text for text in texts if text.isascii() == wanted) for wanted in (True, False))
         batch = run(ASKONCE, "--db", path, "ask", "--batch", "-", text="\n".join(texts))
@@ -131,7 +131,7 @@ def command_line(bench: Bench) -> None:
 
 def telegram(bench: Bench) -> None:
     """/faq TEXT through the fake server, from message to reply: median ms, and the bot's peak memory"""
-    for size in SIZES:
+    for size in bench.sizes:
         found = {name: traffic.round_trips(bench.database(size), name, bench.messages(size, 200)) for name in RANKERS}
         print(f"  {size:>9,} phrasings:", ", ".join(f"{name} {ms:.1f} ({mb} MB)" for name, (ms, mb) in found.items()))
 
@@ -157,6 +157,7 @@ if __name__ == "__main__":
     parser.add_argument("--peers", type=Path, required=True)
     parser.add_argument("--work", type=lambda name: Path(name).resolve(), help="keeps the databases for the next run")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES, help="of the FAQ, in phrasings")
     parser.add_argument("--seconds", type=int, default=600, help="of group traffic")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

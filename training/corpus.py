@@ -141,6 +141,12 @@ def history_lines(data: Path) -> tuple[list[str], list[str]]:
     return list(texts(requests, 6)), list(texts(talk, 1))
 
 
+def second_person() -> list[tuple[str, bool]]:
+    """Requests that read like a helper's words. They are few, so each counts several times."""
+    _, *lines = (HERE / "second_person.txt").read_text("utf-8").splitlines()
+    return [(text, True) for line in lines for text in _messages(line)] * 3
+
+
 def labelled_by_asking(data: Path, chooser: random.Random) -> list[tuple[str, bool]]:
     """Every message that is known to ask for help, or known not to."""
     faqs = trained_on()

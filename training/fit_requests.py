@@ -45,7 +45,7 @@ def main(data: Path) -> None:
     chooser = random.Random(0)
     banking = [text for phrasings in corpus.intents(data)["banking77"] for text in phrasings]
     people = [(text, True) for text in chooser.sample(banking, _PEOPLE)]
-    labelled = corpus.labelled_by_asking(data, chooser) + people
+    labelled = corpus.labelled_by_asking(data, chooser) + people + corpus.second_person() * 2
     requests = chooser.sample([text for text, asks in labelled if asks], _POLITE)
     polite = [chooser.choice(_CHINESE_THANKS if HAN.search(text) else _THANKS).format(text) for text in requests]
     weights = fit(labelled + [(text, True) for text in polite])

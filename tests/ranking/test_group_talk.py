@@ -69,6 +69,14 @@ def test_advice_and_another_need_on_the_same_subject_are_not_answered(group, mes
     assert group.ask(message, overheard=overheard).decision != "answer"
 
 
+def test_a_rewording_of_an_entry_that_says_you_is_not_taken_for_a_helpers_words(hybrid_kb):
+    hybrid_kb.add("Do you have a Discord server?", "Yes, the link is on our home page.")
+    hybrid_kb.add("You have been signed out", "It happens when you change your password. Sign in again.")
+    for message, entry_id in (("do you guys have a discord server?", 1), ('it says "You have been signed out"', 2)):
+        result = hybrid_kb.ask(message, overheard=True)
+        assert (result.decision, result.candidates[0].entry.id) == ("answer", entry_id)
+
+
 def test_overheard_confidence_includes_the_chance_that_the_message_asks(group):
     addressed, overheard = (group.ask("sync is slow here too", overheard=each) for each in (False, True))
     assert 0 < overheard.asking < 0.99

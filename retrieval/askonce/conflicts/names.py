@@ -4,19 +4,22 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
-from rapidfuzz.distance import Levenshtein
-
+from askonce.conflicts.codes import Codes, is_code, look_alike
 from askonce.conflicts.families import exclude_each_other, members_in
 from askonce.lexical.spelling import english_stems
 from askonce.result import Conflict
 from askonce.text.normalise import HAN, normalise
 from askonce.text.tokeniser import Analysis, Token, function_terms, is_han
 
-_CODE = re.compile(r"(0x|\D*?)_?((?<=0x).+|\d.*)")  # its prefix, and all from the first digit
 _LONG_CODE = 3  # characters; a shorter number is mostly a count, a step or a price
 _CAPITALISED = re.compile(r"(?<![A-Za-z])[a-z]?[A-Z][A-Za-z]*")
 _SYMBOL_KINDS = {"Sc": "currency", "Sm": "sign"}  # Any other symbol is an emoji.
+_IDENTIFIER = re.compile(r"(?<![a-z0-9_])(([a-z]+)(?:(?:_[a-z]+)+|-[a-z]))(?![a-z0-9_])")  # all of it, and its stem
+_EDITIONS_AFTER = frozenset(["pro", "plus", "max", "ultra", "mini", "lite", "air", "se", "xl", "ti", "+"])
+_EDITIONS_BEFORE = frozenset(["超级", "高级", "豪华", "至尊"])
+_MOST_WORDS = 64  # that one text has and the other lacks; each is compared with each
 _ANSWER_READ = 4_096  # characters
 
 
@@ -29,7 +32,7 @@ def clash(
     """
     entry = _Entry(wordings, answer, analyse)
     pair = _Pair(message, analyse(closest), closest, entry)
-    for find in (pair.codes, pair.members, pair.symbols, pair.marks, pair.names):
+    for find in (pair.codes, pair.members, pair.symbols, pair.marks, pair.identifiers, pair.editions, pair.names):
         if found := next(find(), None):
             return found
     # A code in the question holds even where the message is closer to a phrasing that leaves it out.
@@ -65,13 +68,39 @@ class _Pair:
         self._stored = {at: token for at, token in _lacking(phrasing, message).items() if token.term in in_question}
 
     def codes(self) -> Iterator[Conflict]:
-        for at, asked, stored_at, stored in self._both(lambda token: _CODE.fullmatch(token.word) is not None):
+        if not (pairs := self._both(is_code)):
+            return
+        in_message, in_phrasings, anywhere = map(Codes, ([self._message], self._entry.phrasings, self._entry.texts))
+        for at, asked, stored_at, stored in pairs:
             is_long = len(asked.word) >= _LONG_CODE
-            alike = (is_long and _look_alike(asked.word, stored.word)) or self._neighbours_shared(at, stored_at)
-            if alike and not _has_code(self._message, self._phrasing, stored_at):
-                texts = self._entry.texts if is_long else self._entry.phrasings
-                if not any(_has_code(text, self._message, at) for text in texts):
-                    yield Conflict(asked.word, stored.word)
+            is_covered = (anywhere if is_long else in_phrasings).has(self._message, at)
+            if is_covered or in_message.has(self._phrasing, stored_at):
+                continue
+            if (is_long and look_alike(asked.word, stored.word)) or self._neighbours_shared(at, stored_at):
+                yield Conflict(asked.word, stored.word)
+
+    def identifiers(self) -> Iterator[Conflict]:
+        """ERR_CONNECTION_RESET and ERR_CONNECTION_REFUSED; USB-C and USB-A."""
+        ours, theirs = (set(_IDENTIFIER.findall(text.text)) for text in (self._message, self._phrasing))
+        for asked, stem in sorted(ours - theirs)[:_MOST_WORDS]:
+            for stored, stored_stem in sorted(theirs - ours):
+                is_other = stem == stored_stem and stored in self._entry.question.text
+                if is_other and not any(asked in text.text for text in self._entry.texts):
+                    yield Conflict(asked, stored)
+
+    def editions(self) -> Iterator[Conflict]:
+        """A word that makes another model or plan of the one that the entry names: Pixel 8 and Pixel 8 Pro."""
+        tokens, words = self._message.tokens, {token.word for token in self._phrasing.tokens}
+        for at, asked in self._asked.items():
+            if asked.word in _EDITIONS_AFTER and at:
+                named = tokens[at - 1]
+                is_name = is_code(named) or named.word in self._capitalised or asked.word == "+"
+            elif asked.word in _EDITIONS_BEFORE and at + 1 < len(tokens):
+                named, is_name = tokens[at + 1], True
+            else:
+                continue
+            if is_name and named.word in words and not self._entry.mentions(asked):
+                yield Conflict(asked.word, named.word)
 
     def members(self) -> Iterator[Conflict]:
         ours = members_in(self._message)
@@ -97,8 +126,8 @@ class _Pair:
 
     def marks(self) -> Iterator[Conflict]:
         """C, C++ and C#; Pro and Pro+."""
-        for asked in self._message.tokens:
-            for stored in self._phrasing.tokens:
+        for asked in self._asked.values():
+            for stored in self._stored.values():
                 if asked.word != stored.word and asked.word.rstrip("+#") == stored.word.rstrip("+#"):
                     is_missing = not _has_word(self._message, stored) and _has_word(self._entry.question, stored)
                     if is_missing and not any(_has_word(text, asked) for text in self._entry.texts):
@@ -106,18 +135,19 @@ class _Pair:
 
     def names(self) -> Iterator[Conflict]:
         """Another name, as vless is to vmess; or any word that takes the very place of a capitalised one."""
+        content = _content(self._phrasing)
+        missing = content - set(self._message.terms)
         for at, asked, stored_at, stored in self._both(_is_latin_content):
-            if _may_be_one_word(asked.word, stored.word) or self._are_listed(asked, stored):
-                continue
             shared = self._neighbours_shared(at, stored_at)
-            content = _content(self._phrasing)
-            is_only_change = len(content) > 1 and content - set(self._message.terms) == {stored.term}
+            is_only_change = len(content) > 1 and missing == {stored.term}
+            if not (shared or is_only_change) or _may_be_one_word(asked.word, stored.word):
+                continue
             capitalised = stored.word in self._capitalised
             if _is_name(asked, self._message):
                 differs = (capitalised or _is_name(stored, self._phrasing)) and (is_only_change or shared == 2)
             else:
                 differs = capitalised and (shared == 2 or (shared == 1 and is_only_change))
-            if differs and not self._entry.mentions(asked):
+            if differs and not self._are_listed(asked, stored) and not self._entry.mentions(asked):
                 yield Conflict(asked.word, stored.word)
 
     @cached_property
@@ -135,10 +165,8 @@ class _Pair:
 
     def _neighbours_shared(self, at: int, stored_at: int) -> int:
         """On how many sides the two stand beside the same word. An end of both texts counts beside such a side."""
-        ours, theirs = (
-            [None, *(token.term for token in text.tokens), None] for text in (self._message, self._phrasing)
-        )
-        same = [ours[at + step] for step in (0, 2) if ours[at + step] == theirs[stored_at + step]]
+        sides = [(_term_at(self._message, at + step), _term_at(self._phrasing, stored_at + step)) for step in (-1, 1)]
+        same = [ours for ours, theirs in sides if ours == theirs]
         return len(same) if any(same) else 0
 
     def _are_listed(self, asked: Token, stored: Token) -> bool:
@@ -150,9 +178,13 @@ _SMALL_WORDS = frozenset(["a", "an", "the", "to", "of", "in", "on", "for", "and"
 
 
 def _lacking(text: Analysis, other: Analysis) -> dict[int, Token]:
-    """The tokens of the text that the other lacks, by place."""
+    """The first few tokens of the text that the other lacks, by place."""
     terms = {token.term for token in other.tokens}
-    return {at: token for at, token in enumerate(text.tokens) if token.term not in terms}
+    return dict(islice(((at, token) for at, token in enumerate(text.tokens) if token.term not in terms), _MOST_WORDS))
+
+
+def _term_at(text: Analysis, at: int) -> str | None:
+    return text.tokens[at].term if 0 <= at < len(text.tokens) else None
 
 
 def _content(text: Analysis) -> set[str]:
@@ -183,26 +215,3 @@ def _has_word(text: Analysis, token: Token) -> bool:
 
 def _names_any(text: Analysis, members: set[tuple[int, int]]) -> bool:
     return any(named & members for named in members_in(text).values())
-
-
-def _look_alike(code: str, other: str) -> bool:
-    """Whether two codes have digits and letters in the same places, or differ in little else."""
-    shape, other_shape = (re.sub(r"[a-z]", "a", re.sub(r"\d", "0", word)) for word in (code, other))
-    return shape == other_shape or Levenshtein.normalized_similarity(code, other) >= 0.6
-
-
-def _has_code(text: Analysis, source: Analysis, at: int) -> bool:
-    """Whether the text has the code at this place of `source`, however it is spaced or its prefix shortened."""
-    prefix, spellings = _spellings(source, at)
-    for place, token in enumerate(text.tokens):
-        if _CODE.fullmatch(token.word):
-            other_prefix, others = _spellings(text, place)
-            if spellings & others and (prefix.startswith(other_prefix) or other_prefix.startswith(prefix)):
-                return True
-    return False
-
-
-def _spellings(text: Analysis, at: int) -> tuple[str, set[str]]:
-    """A code's prefix, and the rest with and without the next word, which may be its unit."""
-    prefix, rest = _CODE.findall(text.tokens[at].word)[0]
-    return prefix, {rest, *(rest + token.word for token in text.tokens[at + 1 : at + 2])}

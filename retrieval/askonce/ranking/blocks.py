@@ -1,12 +1,15 @@
 """Staff's "never with this entry"."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from askonce.ranking.likeness import by_characters
 from askonce.ranking.wording import Reader, Wording
 from askonce.result import Candidate
-from askonce.semantic.embedding import Embedder, cosines
+from askonce.semantic.embedding import Embedder, Packed, cosines
 from askonce.store.lessons import Taught
+from askonce.text.normalise import normalise
 
 # From these likenesses a message is a rewording of a blocked text.
 _BY_CHARACTERS = 0.6
@@ -25,9 +28,14 @@ def covers(message: Wording, candidate: Candidate, lessons: Taught, reader: Read
         return False
     wordings = [message, *map(reader.stored, [candidate.phrasing, *texts])]
     if embedder:
-        vectors = np.array([embedder.embed(wording.analysis.text).vector for wording in wordings])
+        vectors = np.array([_vector(embedder, wording.text) for wording in wordings])
         likeness, least = cosines(vectors[0], vectors), _BY_MEANING
     else:
         likeness, least = by_characters(wordings)[0], _BY_CHARACTERS
     _, like_entry, *like_blocks = likeness.tolist()
     return bool(max(like_blocks) >= max(least, like_entry) - _ROUNDING)
+
+
+@lru_cache(maxsize=8192)  # The encoder's own cache is too small for an entry with hundreds of blocks.
+def _vector(embedder: Embedder, text: str) -> Packed:
+    return embedder.embed(normalise(text)).vector

@@ -16,7 +16,7 @@ from askonce.ranking.memory import Memory, Snapshot
 from askonce.ranking.retrieval import Pool, retrieve
 from askonce.ranking.wording import Reader, Wording
 from askonce.result import Candidate, Result
-from askonce.semantic.embedding import Embedder, Embedding
+from askonce.semantic.embedding import Embedder, Embedding, Packed
 from askonce.semantic.model import Model
 from askonce.semantic.word_vectors import WordVectors
 from askonce.settings import Ranker, Settings, Strictness
@@ -33,6 +33,8 @@ MAX_MESSAGE = 4_096  # characters read, which is all of any Telegram message
 
 _CANDIDATES = 5
 _NEAR = 0.25  # a tf-idf cosine
+_REWORDING = 0.75  # a cosine of vectors
+_PLAINLY_ASKS = 2.0  # log-odds
 _LEARNED_FROM = 20  # phrasings; with fewer, confidence from learned word vectors has not been measured
 
 
@@ -93,10 +95,10 @@ class Search:
 
         fitted = calibration(scope.basis)
         message = self._read(typed, scope)
-        asking = fitted.asking_chance(message.asking_odds)
         pool = retrieve(db, scope.snapshots, message.wording, _vector(message), self._reader)
         contenders = self._rank(message, pool, scope, fitted)
         verified = self._verify(message, contenders, scope, fitted)
+        asking = fitted.asking_chance(message.asking_odds + _allowance(message, contenders, scope))
         judge = Judge(fitted, self._guard, lessons.opposites, self._reader)
         found = self._unblocked(typed, judge.candidates(message.wording, contenders), scope)
         decision, candidates = decide(found, strictness, asking if overheard else 1.0)
@@ -187,8 +189,21 @@ class Search:
         return changed if changed.counts else message
 
 
-def _vector(message: Message) -> np.ndarray | None:
+def _vector(message: Message) -> Packed | None:
     return message.embedding.vector if message.embedding else None
+
+
+def _allowance(message: Message, contenders: list[Contender], scope: Scope) -> float:
+    """What to add to the odds of asking. "Do you have a forum?" and "You have been signed out" read like a helper's
+    words. Where staff have stored such a phrasing, that is not held against a message which rewords it.
+    """
+    if not (scope.embedder and contenders) or message.asking_odds >= _PLAINLY_ASKS:
+        return 0.0
+    leader = contenders[0]
+    if leader.evidence["meaning"] < _REWORDING:
+        return 0.0
+    own = scope.embedder.embed(leader.wordings[0].analysis.text).asking
+    return 0.0 if own is None else max(_PLAINLY_ASKS - own, 0.0)
 
 
 def _says_nothing(message: Wording) -> bool:

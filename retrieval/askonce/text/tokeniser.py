@@ -26,9 +26,14 @@ WORDS_KEPT = 8_192  # by each cache of what has been worked out about a word
 
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{HAN_RANGES}]]"
 # A dot joins only beside a digit (v2.1): people leave out the space after a full stop.
-_WORD = rf"{_LETTER}+(?:(?:['_]|\.(?=\d)|(?<=\d)\.(?=x\b)){_LETTER}+)*(?:(?<=[a-z])(?:\+\+?|#)(?!{_LETTER}))?"
-# A currency, a comparison, a flag or an emoji can be all that tells two questions apart.
-_SYMBOL = r"\p{Regional_Indicator}{2}|[\p{Sc}<>≤≥≠\p{Extended_Pictographic}]"
+_WORD = (
+    rf"{_LETTER}+(?:(?:['_]|\.(?=\d)|(?<=\d)\.(?=x\b)){_LETTER}+)*(?:(?:(?<=[a-z\d])\+\+?|(?<=[a-z])#)(?!{_LETTER}))?"
+)
+# A currency, a comparison, a sign, an arrow or an emoji can be all that tells two questions apart.
+_SYMBOL = (
+    r"\p{Regional_Indicator}{2}|[\p{Sc}\p{So}\p{Block=Arrows}<>≤≥≠\p{Extended_Pictographic}]"
+    rf"|(?<=[{HAN_RANGES}])\+|(?<= )-(?=\d)"
+)
 _PIECES = re.compile(r"[a-z]+|\d+(?:\.\d+)*")
 
 _MUTE = regex.compile(r"[^\p{L}\p{N}\p{Sc}]+")  # A text of nothing but such emoji and signs has no terms.
