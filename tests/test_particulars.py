@@ -8,6 +8,10 @@ from askonce.particulars import without_particulars
     [
         ("mail jane.doe+x@example.com, or call +44 7700 900123", "mail …, or call …"),
         ("call (555) 123-4567 or @jane_doe", "call … or …"),
+        ("call 555.123.4567 or 06.12.34.56.78.", "call … or …."),
+        ("call 07700\u00a0900123 or 415\u2011555\u20112671", "call … or …"),
+        ("电话138－1234－5678，邮箱是li@example.cn吗", "电话…，邮箱是…吗"),
+        ("mail josé@example.com, jane.o'neil@münchen.de or иван@почта.рф", "mail …, … or …"),
         ("我的手机号13812345678收不到验证码", "我的手机号…收不到验证码"),
         ("ship to 221B Baker Street, Flat 2, London NW1 6XE?", "ship to …, London …?"),
         ("I live at 12 elm road can you deliver", "I live at … can you deliver"),
@@ -31,6 +35,7 @@ def test_addresses_numbers_and_keys_go(text, expected):
         "error 0x80070005 on v2.1.3",
         "error 80070005",
         "is Windows 11 or an RTX 4090 enough for 1080p at 60 fps?",
+        "build 10.0.19045.3803 or 120.0.6099.109, in 2023–2024",
         "Office 2016 2019 support",
         "can I use 2 hard drive bays",
         "is the key 2048 bits",

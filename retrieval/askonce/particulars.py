@@ -4,6 +4,8 @@ import regex
 
 GAP = "…"  # stands where something was taken out
 
+_LETTER = r"\p{Latin}\p{Cyrillic}\p{Greek}0-9"  # of an email address; Chinese runs up to one with no space
+_BETWEEN = r"[\p{Zs}\p{Pd}()（）]"  # the digits of a number; one copied from a phone has no-break spaces and hyphens
 _STREET = "street|st|road|rd|avenue|ave|lane|boulevard|blvd|terrace|crescent"
 _STREET_IF_CAPITALISED = "drive|dr|way|court|ct|place|square|close|ln"  # "2 hard drive" is no address.
 _FLAT = r"(?:,? (?:apt|apartment|flat|unit|suite)\.? ?#?\w+)?"
@@ -15,7 +17,7 @@ _IS = r"(?: ?(?:number|no\.?|id|号码?))? ?(?:is|was|[:：=#]|是|为)? ?#?"
 
 _PATTERNS = (
     r"(?:https?://|www\.|tg://)[!-~]+",
-    r"[a-z0-9._%+-]{1,64}[@＠][a-z0-9-]+(?:\.[a-z0-9-]+)*",
+    rf"[{_LETTER}._%+'-]{{0,63}}[{_LETTER}._%+-][@＠][{_LETTER}-]+(?:\.[{_LETTER}-]+)*",
     r"(?<![a-z0-9_])@[a-z0-9_]{3,}+(?<!bot)",
     r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?(?!\.?\d)",  # an IP address
     # Keys, wallets and serial numbers. An error code such as 0x80070005 is shorter.
@@ -23,9 +25,11 @@ _PATTERNS = (
     r"(?-i:(?<![A-Za-z0-9-])(?=[A-Z-]*\d)[A-Z0-9]{4,}(?:-[A-Z0-9]{4,}){2,})",
     rf"(?<![a-z])(?:{_SECRET}){_IS}\K(?<![a-z0-9])(?=[a-z!@#$%&*_-]*\d)[a-z0-9!@#$%&*_-]{{4,}}",
     rf"(?<![a-z])(?:{_OWNED}){_IS}\K(?<![a-z0-9])[a-z_-]{{0,10}}\d{{4}}[a-z0-9-]*(?: \d{{4}})*",
-    r"\b(?:19|20)\d\d(?:[ -](?:19|20)\d\d)+\b(?![ -]?\d)(*SKIP)(*FAIL)",  # Years are no phone number.
+    r"\b(?:19|20)\d\d(?:[ \p{Pd}](?:19|20)\d\d)+\b(?![ \p{Pd}]?\d)(*SKIP)(*FAIL)",  # Years are no phone number.
     # Phone, card and order numbers.
-    r"(?<!(?:error|code|错误码?|代码)[ :：]*|\d|0x[\da-f]*)(?:[+＋]\d{1,3}[ -]?)?\(?\d(?:[ ()-]{0,2}\d){6,}x?",
+    r"(?<![\d.])(?:(?:\+?1\.)?\d{3}\.\d{3,4}\.\d{4}|0\d(?:\.\d\d){4})(?!\.?\d)",  # with dots, and yet no version
+    r"(?<!(?:error|code|错误码?|代码)[ :：]*|\d|0x[\da-f]*)"
+    rf"(?:[+＋]\d{{1,3}}{_BETWEEN}?)?[(（]?\d(?:{_BETWEEN}{{0,2}}\d){{6,}}x?",
     rf"\b\d{{1,5}}[a-z]?,? (?:[\p{{L}}'.]+ ){{1,3}}(?:{_STREET})\b{_FLAT}",
     rf"\b\d{{1,5}}[a-z]?,? (?-i:(?:\p{{Lu}}[\p{{L}}'.]* ){{1,3}})(?:{_STREET_IF_CAPITALISED})\b{_FLAT}",
     r"\b\p{L}+(?:stra(?:ß|ss)e|str\.|weg|gasse) \d{1,4}[a-z]?\b",
