@@ -121,7 +121,7 @@ class Writer:
             action,
             put=[check(entry, self.tokeniser) for entry in step.before.values() if entry],
             remove=entries.fetch(self.db, (entry_id for entry_id, entry in step.before.items() if entry is None)),
-            effects=step.effects.reversed(),
+            effects=step.effects.reversed().sparing_asked(self.db, journal.summary(self.db, change_id).time),
             name=step.question,
             reverses=reverses,
         )

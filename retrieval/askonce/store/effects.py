@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from sqlite3 import Connection
 
 # A kind of pair and its two words; or "block", an entry's id and the text that it must not answer.
@@ -22,6 +22,11 @@ class Effects:
 
     def reversed(self) -> "Effects":
         return Effects(closed=self.opened, opened=self.closed, taught=self.lifted, lifted=self.taught)
+
+    def sparing_asked(self, db: Connection, since: float) -> "Effects":
+        """Leaves open each card that someone has asked in since then, who would otherwise never be answered."""
+        query = "SELECT 1 FROM inbox_groups WHERE id = ? AND time > ?"
+        return replace(self, closed=[id_ for id_ in self.closed if not db.execute(query, [id_, since]).fetchone()])
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

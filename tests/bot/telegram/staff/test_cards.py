@@ -157,3 +157,26 @@ async def test_questions_and_statistics_expire(s, days, left):
     assert len(await s.waiting()) == left
     with s.kb.store.read() as db:
         assert db.execute("SELECT text FROM asked").fetchall() == [("",)] * left
+
+
+async def test_someone_who_asks_between_an_undo_and_its_redo_gets_the_answer(s):
+    await s.ask(s.bob, PARCELS)
+    await s.tap(s.ann, await card(s), "New entry")
+    for text in ("At the depot.", "/faq_undo"):
+        await s.whisper(s.ann, text)
+    await s.link(s.mei)
+    await s.whisper(s.mei, PARCELS)
+    replies = {sent.chat_id: sent.text for sent in await s.whisper(s.ann, "/faq_redo")}
+    assert replies[s.mei["id"]].endswith("At the depot.")
+    assert await s.waiting() == []
+
+
+async def test_undoing_a_split_keeps_whoever_has_asked_since(s):
+    question = "Where can I collect the parcels from the northern depot"
+    for ending in ("?", " today?"):
+        await s.ask(s.bob, question + ending)
+    await s.tap(s.ann, await card(s), "different questions")
+    await s.link(s.mei)
+    await s.whisper(s.mei, question + "?")
+    await s.whisper(s.ann, "/faq_undo")
+    assert any(waiting.private for waiting in s.desk.inbox.cards(s.collection))
