@@ -116,3 +116,12 @@ async def test_an_owner_whose_link_has_expired_is_asked_which_faq(s):
     await s.tap(s.olga, which, "Support")
     await s.whisper(s.olga, "/faq_add door code? | 4711")
     assert (s.entries(), s.entries("shared"), s.desk.links.of(s.bob["id"])) == ({"door code?": "4711"}, {}, [])
+
+
+@pytest.mark.parametrize("question", ["???", "price " * 200], ids=["no words", "too long"])
+async def test_an_answer_outlasts_a_question_that_will_not_do(s, question):
+    await s.link(s.ann)
+    await s.tap(s.ann, (await s.whisper(s.ann, "/faq_add")).one, "tep")
+    for text in (question, "Five euros.", "What is the price?"):
+        await s.whisper(s.ann, text)
+    assert (s.entries(), await s.waiting()) == ({"What is the price?": "Five euros."}, [])

@@ -1,9 +1,9 @@
 """/faq_add."""
 
 from askonce.entry import Markup
-from askonce.errors import DuplicateError
+from askonce.errors import DuplicateError, EntryError, NothingToIndexError, TooLongError
 from askonce.particulars import without_particulars
-from askonce_bot.desk.refusal import Refusal
+from askonce_bot.desk.refusal import Refusal, explained
 from askonce_bot.telegram.sending.rich import short
 from askonce_bot.telegram.staff import drafting
 from askonce_bot.telegram.staff.revising import saved
@@ -31,8 +31,8 @@ def add(turn: Turn, *, original: str = "") -> None:
         ask_for_question(turn, answer, markup)
 
 
-def ask_for_question(turn: Turn, answer: str, markup: Markup) -> None:
-    text = turn.t("add.which_question", answer=short(answer, 100) or "📎")
+def ask_for_question(turn: Turn, answer: str, markup: Markup, cause: str = "") -> None:
+    text = cause + turn.t("add.which_question", answer=short(answer, 100) or "📎")
     turn.prompt(text, "take_question", answer=answer, markup=markup)
 
 
@@ -65,11 +65,21 @@ def save(turn: Turn, question: str, answer: str, markup: Markup) -> None:
         button = turn.button(t("add.replace_answer", id=error.entry_id), "do", dialog.token)
         turn.say(t("errors.duplicate", id=error.entry_id), [[button]])
         return
+    except EntryError as error:
+        if not (turn.dialog and is_about_the_question(error)):
+            raise
+        ask_for_question(turn, answer, markup, explained(t, error) + "\n")  # so that the answer is not lost
+        return
     if near is None:
         turn.say(saved(turn, entry))
     else:  # It is saved all the same: questions that look alike often have different answers.
         text = f"{saved(turn, entry)}\n\n{t('add.near', id=near.id, question=short(near.question, 200))}"
         turn.say(text, [[turn.button(t("add.merge", id=near.id), "join", entry.id, near.id)]])
+
+
+def is_about_the_question(error: EntryError) -> bool:
+    is_too_long = isinstance(error, TooLongError) and error.field == "question"
+    return is_too_long or isinstance(error, DuplicateError | NothingToIndexError)
 
 
 def replace_answer(turn: Turn, entry_id: int, answer: str, markup: Markup) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from askonce.entry import Entry, Markup
-from askonce.errors import DuplicateError, EmptyAnswerError, NothingToIndexError
+from askonce.errors import EmptyAnswerError, EntryError
 from askonce.inbox import Card, Resolution
 from askonce_bot.desk.refusal import Refusal, explained
 from askonce_bot.telegram.sending.letter import Keyboard
 from askonce_bot.telegram.sending.rich import Rich, bold, lines, short
-from askonce_bot.telegram.staff import drafting
+from askonce_bot.telegram.staff import adding, drafting
 from askonce_bot.telegram.staff.revising import full_label, label
 from askonce_bot.telegram.turn import Turn
 
@@ -73,11 +73,16 @@ def take_answer(turn: Turn, card_id: int, title: str | None) -> None:
 
 
 def take_title(turn: Turn, card_id: int, answer: str, markup: Markup, title: str = "") -> None:
-    """A title that will not do is asked for again, so that the answer is not lost."""
+    """The answer is not lost to a title that will not do, nor to a card that has gone meanwhile."""
+    title = title or turn.arguments.text
+    if card_id not in turn.desk.inbox.card_ids(turn.collection.name):
+        adding.save(turn, title, answer, markup)
+        return
     try:
-        title = title or turn.arguments.text
         _settle(turn, "inbox.created", turn.desk.inbox.create, card_id, title, answer, markup=markup)
-    except (DuplicateError, NothingToIndexError) as error:
+    except EntryError as error:
+        if not adding.is_about_the_question(error):
+            raise
         text = f"{explained(turn.t, error)}\n{turn.t('inbox.which_title')}"
         turn.prompt(text, "take_card_title", card_id=card_id, answer=answer, markup=markup)
 

@@ -180,3 +180,20 @@ async def test_undoing_a_split_keeps_whoever_has_asked_since(s):
     await s.whisper(s.mei, question + "?")
     await s.whisper(s.ann, "/faq_undo")
     assert any(waiting.private for waiting in s.desk.inbox.cards(s.collection))
+
+
+async def test_an_answer_outlasts_a_title_that_is_too_long(s):
+    await s.link(s.bob)
+    await s.whisper(s.bob, PARCELS)
+    await s.tap(s.ann, await card(s), "New entry")
+    for text in ("At the depot.", "parcels " * 200, "Parcels"):
+        await s.whisper(s.ann, text)
+    assert (s.entries(), await s.waiting()) == ({"Parcels": "At the depot."}, [])
+
+
+async def test_an_answer_outlasts_its_card(s):
+    await s.ask(s.bob, PARCELS)
+    await s.tap(s.ann, await card(s), "New entry")
+    await s.tap(s.ann, (await s.say(s.ann, "/faq_inbox")).one, "Dismiss")
+    assert "Saved #1" in (await s.whisper(s.ann, "At the depot.")).text
+    assert s.entries() == {PARCELS: "At the depot."}
