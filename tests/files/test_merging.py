@@ -1,6 +1,8 @@
 """An export that comes back after the FAQ has moved on."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -142,3 +144,16 @@ def test_an_export_replaces_only_a_file_of_the_same_faq(four, other, export, kin
     four.remove(1)
     assert four.export_file(path) == 3
     assert other.export_file(path, force=True) == 1
+
+
+@pytest.mark.parametrize("collection", ["shared", "-100"])
+def test_an_entry_that_a_restored_backup_lacks_is_added_though_its_id_is_in_use_again(four, tmp_path, kind, collection):
+    with four.store.read() as db, closing(sqlite3.connect(tmp_path / "backup.db")) as backup:
+        db.backup(backup)
+    four.add("Hours?", "Nine to five")
+    four.export_file(path := tmp_path / f"later.{kind}")
+    with KnowledgeBase(tmp_path / "backup.db", Settings(ranker="tfidf")) as restored:
+        newer = restored.add("Colour?", "Red", collection=collection)
+        report = restored.import_file(path)
+        assert (report.added, report.notes, restored.entries()[-1].question) == (1, (), "Hours?")
+        assert restored.get(5, collection=collection) == newer

@@ -73,12 +73,18 @@ class _Exports:
 
     def _came_from_here(self, entry_id: int, fingerprint: Fingerprint) -> bool:
         if fingerprint.origin == self._origin:
-            return True
+            # A database that was restored from a backup gives out again the ids that came after it.
+            is_on_record = self._past.is_whole or entry_id in self._past.added
+            return not is_on_record or self._has_asked(entry_id, fingerprint)
         if entry_id not in self._stored and self._past.last_action.get(entry_id) == "undo":
             return False  # An import that was undone can be made again.
         if fingerprint.origin:  # Another database's, but this one may have been restored from it.
             restored = replace(fingerprint, markup="", origin="")
             return any(replace(Fingerprint.of(old), markup="") == restored for old in self._versions(entry_id))
+        return self._has_asked(entry_id, fingerprint)
+
+    def _has_asked(self, entry_id: int, fingerprint: Fingerprint) -> bool:
+        """Whether the entry has ever had the exported question."""
         return any(fingerprint.had_question(old.question) for old in self._versions(entry_id))
 
     def _likeness(self, row: Row) -> tuple[bool, bool]:
