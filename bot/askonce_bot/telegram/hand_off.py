@@ -51,10 +51,8 @@ class Courier:
         desk, read = self._desk, self._client.threads.read
         *numbers, language = delivery.reply_to.split()
         user_id, message_id, token = map(int, numbers)
-        collection, entry = (
-            await read(desk.settings.get, delivery.collection),
-            await read(desk.deliveries.entry_of, delivery),
-        )
+        collection = await read(desk.settings.get, delivery.collection)
+        entry = await read(desk.deliveries.entry_of, delivery)
         if entry is None or not await desk.access.allows(self._client.roster, user_id, Role.MEMBER, collection):
             return None
         token = await read(

@@ -42,9 +42,7 @@ class Upkeep:
             _Chore(partial(deletions.carry_out, client), 1),
             _Chore(self._report_model, 0),
             _Chore(courier.catch_up, 5),
-            _Chore(
-                partial(client.threads.write, desk.kb.store.empty_log), 5
-            ),  # It holds the updates that were handled.
+            _Chore(partial(client.threads.write, desk.kb.store.empty_log), 5),  # It holds handled updates.
             _Chore(self._set_menu, MINUTE),
             _Chore(partial(daily_digest.send_due, desk, client), MINUTE),
             _Chore(partial(client.threads.slow, desk.expire), HOUR),

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from telegram import InlineKeyboardButton
+
 from askonce_bot.config import Listen
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.settings import Value
@@ -30,15 +32,9 @@ def command(turn: Turn) -> None:
 
 def show(turn: Turn, topic: int) -> None:
     t = turn.t
-    rows = [
-        [turn.button(_label(turn, setting, topic), "opt", topic, number)]
-        for number, setting in (_settings(turn, topic)).items()
-    ]
+    rows = [[_opener(turn, setting, topic)] for setting in _settings(turn, topic).values()]
     others = [int(other) for other in turn.collection.topics if int(other) != topic][:20]
-    rows += [
-        [turn.button(_label(turn, _topic_setting(turn, other), other), "opt", other, _NAMES.index("topic"))]
-        for other in others
-    ]
+    rows += [[_opener(turn, _topic_setting(turn, other), other)] for other in others]
     turn.say(lines([bold(t("settings.heading")), t("settings.hint")]), [*rows, turn.to_private("settings", topic)])
 
 
@@ -85,14 +81,15 @@ def _topic_setting(turn: Turn, topic: int) -> Setting:
 
 
 def _setting(turn: Turn, topic: int, number: int) -> Setting:
-    if topic >= 2**31 or (setting := (_settings(turn, topic)).get(number)) is None:
+    if topic >= 2**31 or (setting := _settings(turn, topic).get(number)) is None:
         raise Refusal("errors.expired")
     return setting
 
 
-def _label(turn: Turn, setting: Setting, topic: int) -> str:
+def _opener(turn: Turn, setting: Setting, topic: int) -> InlineKeyboardButton:
     name = turn.t(f"settings.{setting.name}", topic=topic)
-    return turn.t("settings.line", name=name, value=_shown(turn, setting, setting.value))
+    label = turn.t("settings.line", name=name, value=_shown(turn, setting, setting.value))
+    return turn.button(label, "opt", topic, _NAMES.index(setting.name))
 
 
 def _choice(turn: Turn, setting: Setting, value: Value) -> str:
