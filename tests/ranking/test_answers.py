@@ -39,6 +39,12 @@ def test_talk_gets_silence(demo, message, ranker):
     assert demo.ask(message, ranker=ranker).decision == "silent"
 
 
+def test_an_faq_may_answer_greetings(either_kb):
+    either_kb.add("good morning", "Welcome! Ask me about your order.", phrasings=["hello", "hi there"])
+    either_kb.add("Where is my order?", "See the tracking page.")
+    assert sent(either_kb.ask("hello there")) == "good morning"
+
+
 def test_a_question_is_found_with_no_word_in_common_and_across_languages(hybrid_kb):
     refund, _ = hybrid_kb.add("Can I get a refund?", "Yes."), hybrid_kb.add("Where is the office?", "In town.")
     for message in ("money back please", "可以退款吗"):

@@ -90,8 +90,11 @@ class Search:
         if same := word_for_word.find(db, collections, typed, blocks.of_these_words(typed, lessons, self._reader)):
             decision, candidates = decide(same, strictness)
             return Result(decision, candidates, ranker, terms, stages={"word for word": len(same)}, on_subject=True)
-        if _says_nothing(typed) or not (scope := self._scope(db, collections, lessons, ranker)):
-            return Result("silent", (), ranker, terms, asking=0.0 if _says_nothing(typed) else 1.0)
+        scope = self._scope(db, collections, lessons, ranker)
+        if scope is None:
+            return Result("silent", (), ranker, terms)
+        if _says_nothing(typed, scope):
+            return Result("silent", (), ranker, terms, asking=0.0)
 
         fitted = calibration(scope.basis)
         message = self._read(typed, scope)
@@ -206,10 +209,13 @@ def _allowance(message: Message, contenders: list[Contender], scope: Scope) -> f
     return 0.0 if own is None else max(_PLAINLY_ASKS - own, 0.0)
 
 
-def _says_nothing(message: Wording) -> bool:
-    """Small talk, or a bare question word that leans on the message before it."""
+def _says_nothing(message: Wording, scope: Scope) -> bool:
+    """A bare question word, which leans on the message before it; or small talk that no phrasing has a word of."""
     tokens = message.analysis.tokens
-    return not tokens or (len(tokens) == 1 and is_bare(tokens[0].word)) or is_small_talk(message.text)
+    if not tokens or (len(tokens) == 1 and is_bare(tokens[0].word)):
+        return True
+    shares = any(each.phrasings.words.frequency(term) for term in message.counts for each in scope.snapshots)
+    return not shares and is_small_talk(message.text)
 
 
 def _stages(message: Message, scope: Scope, pool: Pool) -> dict[str, int]:
