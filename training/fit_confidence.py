@@ -30,8 +30,7 @@ SIGNALS = {  # for the order, the chance and the subject
     "verified": (_BY_MEANING, f"{_WITH_ANSWERS} passage_meaning verdict verdict*has_answer", _SUBJECT),
     "vectors": (_BY_MEANING, f"{_WITH_ANSWERS} passage_meaning covered", _SUBJECT),
     "lexical": (_BY_WORDS, f"{_WITH_ANSWERS} covered in_answer", "bias covered answer_words"),
-    # The sets that have a history have no real answers.
-    "learned": (_BY_WORDS, f"{_COMMON} covered", "bias covered"),
+    "learned": (_BY_WORDS, _COMMON, "bias covered"),
 }
 _REMARK_WEIGHT = 0.2  # Few messages that ask nothing get as far as the confidence, or are put to the bot.
 
@@ -39,11 +38,11 @@ _REMARK_WEIGHT = 0.2  # Few messages that ask nothing get as far as the confiden
 def fit(asked: Sequence[Asked], basis: str) -> Calibration:
     order, chance, subject = (names.split() for names in SIGNALS[basis])
     ranked = [row for row in asked if row.evidence]
-    ordering = Calibration(fit_order(ranked, order), {}, {}, {})
+    # No set with a history has real answers, or says which messages ask. Words alone stand in for those parts.
+    borrowed = confidence.calibration("lexical") if basis == "learned" else None
+    ordering = borrowed or Calibration(fit_order(ranked, order), {}, fit_asking(ranked), {})
     leaders = [(row, *leader(row, ordering)) for row in ranked]
-    # No set with a history says which messages ask. Without a model the signal is the same.
-    asking = confidence.calibration("lexical").asking if basis == "learned" else fit_asking(ranked)
-    return Calibration(ordering.order, fit_chance(leaders, chance), asking, fit_subject(leaders, subject))
+    return Calibration(ordering.order, fit_chance(leaders, chance), ordering.asking, fit_subject(leaders, subject))
 
 
 def fit_order(asked: Sequence[Asked], names: list[str]) -> dict[str, float]:
