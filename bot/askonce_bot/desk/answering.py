@@ -103,13 +103,10 @@ class Answering:
         result = self._kb.ask(
             text, collections=collection.searched, strictness=collection.strictness, overheard=overheard
         )
-        turned_away = (
-            not collection.served and collection.status != "new"
-        )  # An FAQ may be tried before its group is met.
+        # An FAQ may be tried before its group is met.
+        turned_away = not collection.served and collection.status != "new"
         if turned_away or not listens(collection, question):
             return Verdict("silent", result, heard=False)
-        if overheard and not is_worth_ranking(text):
-            return Verdict("silent", result)
         if result.decision == "answer":
             return Verdict("answer", result, (result.candidates[0].entry,))
         if not overheard and not _wants_help(question):
