@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from askonce.entry import SHARED, Button, Change, Entry, Markup, Media, Span
+from askonce.entry import SHARED, Button, Change, Entry, FollowUp, Markup, Media, Span, Translation
 from askonce.errors import AskonceError
 from askonce.result import Candidate, Result
 from askonce.settings import Settings
@@ -18,12 +18,14 @@ __all__ = [
     "Candidate",
     "Change",
     "Entry",
+    "FollowUp",
     "KnowledgeBase",
     "Markup",
     "Media",
     "Result",
     "Settings",
     "Span",
+    "Translation",
 ]
 
 

@@ -140,6 +140,7 @@ class Writer:
             elif entry.id in found or not group.holders(entry.question):
                 kept = tuple(text for text in entry.phrasings if entry.id in found or not group.holders(text))
                 entry = replace(entry, phrasings=kept, answer=original.answer, markup=original.markup)
+                entry = replace(entry, translations=original.translations)
                 group.commit("edit" if entry.id in found else "add", put=[check(entry, self.tokeniser)])
                 copies.note(self.db, entry, original.id)
 

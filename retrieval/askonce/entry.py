@@ -10,6 +10,8 @@ MAX_QUESTION = 1_000  # characters, for each phrasing
 MAX_ANSWER = 32_000  # characters; just under what a spreadsheet cell holds
 MAX_PHRASINGS = 10_000
 
+ATTACHMENT = "attachment:"  # starts the id of a file that the database holds
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
@@ -28,10 +30,14 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Media:
-    """A file that Telegram holds. The id works only for the bot that received it."""
+    """A file that Telegram holds, whose id works only for the bot that received it, or one that the database holds."""
 
     type: str  # photo, video, document, animation, audio or voice
     file_id: str
+
+    @property
+    def is_attachment(self) -> bool:
+        return self.file_id.startswith(ATTACHMENT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +48,36 @@ class Button:
 
 
 @dataclass(frozen=True, slots=True)
+class FollowUp:
+    """A button that leads to another entry of the same collection. It is not shown while that entry is missing."""
+
+    text: str
+    entry_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """The answer in another language."""
+
+    language: str  # an ISO 639-1 code
+    answer: str
+    spans: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Markup:
     """Everything about an answer except its text."""
 
     spans: tuple[Span, ...] = ()
     media: Media | None = None
     buttons: tuple[Button, ...] = ()
+    album: tuple[Media, ...] = ()  # the files that follow `media`
+    follow_ups: tuple[FollowUp, ...] = ()
+    page: str = ""  # the address at which the answer stands whole
+
+    @property
+    def files(self) -> tuple[Media, ...]:
+        return (self.media, *self.album) if self.media else self.album
 
 
 PLAIN = Markup()
@@ -64,6 +94,9 @@ class Entry:
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)  # the user's own keys, kept for export
     id: int = 0
     collection: str = SHARED
+    category: str = ""
+    translations: tuple[Translation, ...] = ()
+    follow_up_only: bool = False  # It is reached by another entry's button, and never by a question.
 
     @property
     def wordings(self) -> tuple[str, ...]:

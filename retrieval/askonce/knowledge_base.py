@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
 from askonce import editing
-from askonce.entry import PLAIN, SHARED, Change, Entry, Markup
+from askonce.entry import PLAIN, SHARED, Change, Entry, Markup, Translation
 from askonce.progress import Progress, no_progress
 from askonce.ranking.search import Search
 from askonce.result import Result
@@ -89,11 +89,14 @@ class KnowledgeBase:
         phrasings: Iterable[str] = (),
         markup: Markup = PLAIN,
         extra: Mapping[str, Any] | None = None,
+        category: str = "",
+        translations: Iterable[Translation] = (),
         collection: str = SHARED,
         author: str = "",
     ) -> Entry:
+        entry = Entry(question, answer, _texts(phrasings), markup, extra or {})
         with self.changing(collection, author) as writer:
-            return writer.save(Entry(question, answer, _texts(phrasings), markup, extra or {}))
+            return writer.save(replace(entry, category=category, translations=tuple(translations)))
 
     def edit(
         self,
@@ -104,6 +107,8 @@ class KnowledgeBase:
         phrasings: Iterable[str] | None = None,
         add_phrasings: Iterable[str] = (),
         markup: Markup | None = None,
+        category: str | None = None,
+        translations: Iterable[Translation] | None = None,
         collection: str = SHARED,
         author: str = "",
     ) -> Entry:
@@ -116,6 +121,8 @@ class KnowledgeBase:
                 answer=old.answer if answer is None else answer,
                 phrasings=(old.phrasings if phrasings is None else _texts(phrasings)) + _texts(add_phrasings),
                 markup=markup or (old.markup if answer in (None, old.answer) else replace(old.markup, spans=())),
+                category=old.category if category is None else category,
+                translations=old.translations if translations is None else tuple(translations),
             )
             return writer.save(new)
 

@@ -38,7 +38,7 @@ def test_a_batch_gives_one_result_for_each_line(kb, askonce, tmp_path):
             "id": 1,
             "question": "reset my password",
             "answer": "Settings.",
-            "markup": {"spans": [], "media": None, "buttons": []},
+            "markup": {"spans": [], "media": None, "buttons": [], "album": [], "follow_ups": [], "page": ""},
             "confidence": 1,
             "suggested": True,
         }

@@ -1,4 +1,4 @@
-"""What the bot says. Each NAME.toml here is one language, named by its ISO 639-1 code."""
+"""What the bot says. A language is the files CODE.toml and CODE.SUBJECT.toml here, by its ISO 639-1 code."""
 
 import tomllib
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ class Catalogue:
 @cache
 def languages() -> tuple[str, ...]:
     names = (file.name for file in files(__name__).iterdir())
-    return tuple(sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml")))
+    return tuple(sorted({name.partition(".")[0] for name in names if name.endswith(".toml")}))
 
 
 @cache
@@ -34,7 +34,10 @@ def catalogue(language: str) -> Catalogue:
 
 
 def read(language: str) -> dict[str, str]:
-    sections = tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text("utf-8"))
+    sections: dict[str, dict[str, str]] = {}
+    for file in files(__name__).iterdir():
+        if file.name.startswith(f"{language}.") and file.name.endswith(".toml"):
+            sections |= tomllib.loads(file.read_text("utf-8"))
     return {f"{name}.{key}": text for name, section in sections.items() for key, text in section.items()}
 
 

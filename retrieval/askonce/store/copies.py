@@ -8,6 +8,8 @@ from sqlite3 import Connection
 
 from askonce.entry import Entry
 
+_ALWAYS_DIGESTED = ("spans", "media", "buttons")
+
 
 @dataclass(frozen=True, slots=True)
 class Copy:
@@ -29,4 +31,7 @@ def of(db: Connection, original_ids: Collection[int]) -> list[Copy]:
 
 
 def _digest(entry: Entry) -> bytes:
-    return hashlib.blake2b(json.dumps([entry.answer, asdict(entry.markup)]).encode(), digest_size=12).digest()
+    """Files of format 2 hold digests of the first three parts of the markup, so the rest count only if they are set."""
+    markup = {name: part for name, part in asdict(entry.markup).items() if part or name in _ALWAYS_DIGESTED}
+    content = [entry.answer, markup, *map(asdict, entry.translations)]
+    return hashlib.blake2b(json.dumps(content).encode(), digest_size=12).digest()

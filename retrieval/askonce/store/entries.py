@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from sqlite3 import Connection
 from typing import Any, NamedTuple, Self
 
-from askonce.entry import PLAIN, Button, Entry, Markup, Media, Span
+from askonce.entry import PLAIN, Button, Entry, FollowUp, Markup, Media, Span, Translation
 from askonce.lexical.sketch import Sketch
 from askonce.progress import Progress
 from askonce.store import postings
@@ -17,6 +17,7 @@ from askonce.text.tokeniser import Analysis, Tokeniser
 
 LARGEST_ID = 2**63 - 1
 SKETCH = ", ".join(Sketch._fields)  # columns of phrasings
+_CONTENT = "answer, markup, extra, category, translations, follow_up_only"  # columns of entries
 
 
 class Indexed(NamedTuple):
@@ -94,12 +95,15 @@ def keys(db: Connection, collection: str) -> Iterable[tuple[int, str, str]]:
 def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str, Indexed], passages: Passages) -> Entry:
     """Adds or replaces an entry. Phrasings and passages that stay keep their rows, and so their vectors."""
     markup = None if entry.markup == PLAIN else json.dumps(asdict(entry.markup))
-    (entry_id,) = db.execute(
-        """INSERT INTO entries (id, collection_id, answer, markup, extra) VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT (id) DO UPDATE SET answer = excluded.answer, markup = excluded.markup, extra = excluded.extra
-           RETURNING id""",
-        [entry.id or None, collection_id, entry.answer, markup, json.dumps(dict(entry.extra)) if entry.extra else None],
-    ).fetchone()
+    extra = json.dumps(dict(entry.extra)) if entry.extra else None
+    translations = json.dumps([asdict(each) for each in entry.translations]) if entry.translations else None
+    content = [entry.answer, markup, extra, entry.category, translations, entry.follow_up_only]
+    written = db.execute(
+        f"""INSERT INTO entries (id, collection_id, {_CONTENT}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+            ON CONFLICT (id) DO UPDATE SET ({_CONTENT}) = (?3, ?4, ?5, ?6, ?7, ?8)""",
+        [entry.id or None, collection_id, *content],
+    )
+    entry_id = entry.id or written.lastrowid or 0
     old = dict(db.execute("SELECT text, id FROM phrasings WHERE entry_id = ?", [entry_id])) if entry.id else {}
     for position, text in enumerate(entry.wordings):
         if text in old:
@@ -142,7 +146,10 @@ def to_json(entry: Entry) -> str:
 
 def from_json(text: str) -> Entry:
     fields = json.loads(text)
-    return Entry(**fields | {"phrasings": tuple(fields["phrasings"]), "markup": markup_from(fields["markup"])})
+    fields["phrasings"] = tuple(fields["phrasings"])
+    fields["markup"] = markup_from(fields["markup"])
+    fields["translations"] = _translations_from(fields.get("translations", ()))
+    return Entry(**fields)
 
 
 def _put_passages(db: Connection, collection_id: int, entry_id: int, passages: Passages) -> None:
@@ -162,12 +169,21 @@ def markup_from(fields: dict[str, Any]) -> Markup:
         spans=tuple(Span(**span) for span in fields["spans"]),
         media=Media(**fields["media"]) if fields["media"] else None,
         buttons=tuple(Button(**button) for button in fields["buttons"]),
+        album=tuple(Media(**media) for media in fields.get("album", ())),
+        follow_ups=tuple(FollowUp(**follow_up) for follow_up in fields.get("follow_ups", ())),
+        page=fields.get("page", ""),
+    )
+
+
+def _translations_from(items: Iterable[dict[str, Any]]) -> tuple[Translation, ...]:
+    return tuple(
+        Translation(item["language"], item["answer"], tuple(Span(**span) for span in item["spans"])) for item in items
     )
 
 
 def _select(db: Connection, where: str, parameters: Sequence[object]) -> list[Entry]:
     rows = db.execute(
-        f"""SELECT e.id, c.name, answer, markup, extra
+        f"""SELECT e.id, c.name, {_CONTENT}
             FROM entries e JOIN collections c ON c.id = e.collection_id WHERE {where}""",
         parameters,
     ).fetchall()
@@ -187,6 +203,9 @@ def _select(db: Connection, where: str, parameters: Sequence[object]) -> list[En
             extra=json.loads(extra) if extra else {},
             id=id_,
             collection=collection,
+            category=category,
+            translations=_translations_from(json.loads(translations)) if translations else (),
+            follow_up_only=bool(follow_up_only),
         )
-        for id_, collection, answer, markup, extra in rows
+        for id_, collection, answer, markup, extra, category, translations, follow_up_only in rows
     ]
