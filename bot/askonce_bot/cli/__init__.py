@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from askonce.errors import AskonceError
-from askonce_bot.cli import ask, demo, doctor, entry_commands, evaluate, files, learn, run
+from askonce_bot.cli import ask, demo, doctor, entry_commands, evaluate, files, learn, run, source_commands
 from askonce_bot.cli.common import Options, note
 
 
@@ -40,6 +40,8 @@ def build_app() -> typer.Typer:
     app.command("list")(entry_commands.list_entries)
     app.command("ask")(ask.ask)
     app.command("import")(files.import_file)
+    app.command("sync")(source_commands.sync)
+    app.add_typer(source_commands.source_app(), name="source")
     app.command("export")(files.export_file)
     app.command("backup")(entry_commands.backup)
     app.command("eval")(evaluate.evaluate)
