@@ -39,8 +39,10 @@ class EmptyAnswerError(EntryError):
 
 class TooLongError(EntryError):
     def __init__(self, field: str, limit: int) -> None:
-        unit = "items" if field == "phrasings" else "characters"
-        super().__init__(f"The limit for an entry's {field} is {limit:,} {unit}. Shorten or split it.")
+        unit = "characters" if field in ("question", "answer", "category") else "items"
+        super().__init__(
+            f"The limit for an entry's {field.replace('_', '-')} is {limit:,} {unit}. Shorten or split it."
+        )
         self.field = field
         self.limit = limit
 
@@ -57,6 +59,12 @@ class ChangedSinceError(AskonceError):
         super().__init__(
             f"Entry {entry_id} has changed since the undo, and a redo would overwrite it. Edit it instead."
         )
+        self.entry_id = entry_id
+
+
+class EditedMeanwhileError(AskonceError):
+    def __init__(self, entry_id: int) -> None:
+        super().__init__(f"Someone else has changed entry {entry_id} meanwhile. Look at it again before you save.")
         self.entry_id = entry_id
 
 

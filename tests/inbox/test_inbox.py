@@ -1,5 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -274,3 +275,35 @@ def test_a_small_faq_suggests_only_an_entry_on_the_subject(hybrid_kb):
         inbox.record("shared", text, asker=text)
     suggested = {card.question: card.suggested for card in inbox.cards("shared") if card.suggested}
     assert suggested == {"I forgot my password, what do I do?": entry}
+
+
+def test_several_cards_are_settled_as_one_undo(kb, inbox):
+    entry = kb.add("price?", "5", collection=GROUP)
+    for text in ("what does it cost", "do you ship to Peru"):
+        inbox.record(GROUP, text, asker=text, reply_to=text)
+    ids = inbox.card_ids(GROUP)
+    assert inbox.dismiss_all(OTHER, ids) is None
+    assert len(inbox.attach_all(GROUP, [*ids, 999], entry.id).reply_to) == 2
+    assert (inbox.card_ids(GROUP), len(kb.get(entry.id, collection=GROUP).phrasings)) == ([], 2)
+    kb.undo(collection=GROUP)
+    inbox.dismiss_all(GROUP, ids)
+    assert inbox.card_ids(GROUP) == []
+    kb.undo(collection=GROUP)
+    assert inbox.card_ids(GROUP) == ids
+
+
+def test_a_sources_change_waits_on_one_card(kb, inbox):
+    entry = kb.add("price?", "5, says staff", collection=GROUP)
+    with kb.store.write():
+        news = [inbox.propose_change(GROUP, replace(entry, answer=answer)) for answer in ("6", "7", "7")]
+    (card,) = inbox.cards(GROUP)
+    assert (news, card.kind, card.sent, card.version.answer) == ([True, True, False], "changed", entry, "7")
+    kb.edit(entry.id, add_phrasings=["how much"], collection=GROUP)
+    assert inbox.approve(GROUP, card.id).entry == replace(entry, answer="7", phrasings=("how much",))
+    kb.undo(collection=GROUP)
+    inbox.dismiss(GROUP, card.id)
+    assert not inbox.propose_change(GROUP, replace(entry, answer="7"))
+    assert answer_to(kb, "price?") == "5, says staff"
+    inbox.propose_change(GROUP, entry, removed=True)
+    inbox.approve(GROUP, inbox.card_ids(GROUP)[0])
+    assert (kb.count(collection=GROUP), inbox.cards(GROUP)) == (0, [])

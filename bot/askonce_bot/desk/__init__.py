@@ -15,6 +15,7 @@ from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.feedback import Feedback
 from askonce_bot.desk.inbox import StaffInbox
 from askonce_bot.desk.links import Links
+from askonce_bot.desk.listing import Listing
 from askonce_bot.desk.settings import Collections
 from askonce_bot.desk.statistics import Statistics
 from askonce_bot.desk.throttling import DAY, Limits
@@ -36,6 +37,7 @@ class Desk:
         self.dialogs = Dialogs(store)
         self.deliveries = Deliveries(store)
         self.browsing = Browsing(kb)
+        self.listing = Listing(kb)
         self.authoring = Authoring(kb, self.digests)
         self.statistics = Statistics(store, self.batch)
         self.inbox = StaffInbox(kb, self.batch, self.deliveries, self.settings)

@@ -1,11 +1,15 @@
 """Staff's changes that take more than one call of the knowledge base. Each is one change for `undo`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import get_args
 
 from askonce.entry import Entry, Markup
+from askonce.errors import EditedMeanwhileError
 from askonce.knowledge_base import KnowledgeBase
+from askonce.store import entries
 from askonce.store.lessons import PairKind
+from askonce.validation import check
 from askonce_bot.desk.digests import Digests
 
 
@@ -38,6 +42,35 @@ class Authoring:
         """The entry that a new one with this question would nearly repeat."""
         result = self._kb.ask(question, collections=(by.collection,), strictness="balanced")
         return result.candidates[0].entry if result.decision == "answer" else None
+
+    def version(self, entry: Entry) -> int:
+        """Differs after any change to the entry."""
+        return self._digests.of(entries.to_json(replace(entry, collection="")))
+
+    def save(self, by: Author, entry: Entry, *, version: int | None = None) -> Entry:
+        """Adds an entry, or replaces the whole of the one with its id, unless that is no longer at `version`."""
+        with self._kb.changing(by.collection, by.name) as writer:
+            old = writer.get(entry.id) if entry.id else None
+            if old and version not in (None, self.version(old)):
+                raise EditedMeanwhileError(entry.id)
+            linked = {follow_up.entry_id for follow_up in old.markup.follow_ups} if old else set()
+            for follow_up in entry.markup.follow_ups:
+                if follow_up.entry_id not in linked:
+                    writer.get(follow_up.entry_id)
+            return writer.save(entry)
+
+    def remove_all(self, by: Author, entry_ids: Iterable[int]) -> list[Entry]:
+        """If any is not in the collection, none is removed."""
+        with self._kb.changing(by.collection, by.name) as writer:
+            removed = [writer.get(entry_id) for entry_id in dict.fromkeys(entry_ids)]
+            writer.commit("remove", remove=[entry.id for entry in removed])
+        return removed
+
+    def set_category(self, by: Author, entry_ids: Iterable[int], category: str) -> list[Entry]:
+        """An empty one takes them out of any."""
+        with self._kb.changing(by.collection, by.name) as writer:
+            filed = (replace(writer.get(entry_id), category=category) for entry_id in dict.fromkeys(entry_ids))
+            return writer.commit("edit", put=[check(entry, writer.tokeniser) for entry in filed])
 
     def merge(self, by: Author, entry_id: int, into: int) -> Entry:
         """The one entry's wordings become phrasings of the other."""

@@ -77,4 +77,4 @@ class StaffInbox(Inbox):
 
 def _may_show(card: Card, in_private: bool) -> bool:
     """A group is shown only what was asked there: no private question, and no proposal."""
-    return in_private or not (card.private or card.proposal)
+    return in_private or (card.is_questions and not card.private)

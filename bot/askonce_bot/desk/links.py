@@ -42,7 +42,8 @@ class Links:
             collection_id = collections.ensure(db, collection)
             db.execute(
                 """INSERT INTO links (user_id, collection_id, language, time) VALUES (?, ?, ?, ?)
-                   ON CONFLICT DO UPDATE SET language = excluded.language, time = excluded.time""",
+                   ON CONFLICT (user_id, collection_id) DO UPDATE
+                   SET language = excluded.language, time = excluded.time""",
                 [user_id, collection_id, language, time.time()],
             )
             db.execute("UPDATE links SET current = (collection_id = ?) WHERE user_id = ?", [collection_id, user_id])

@@ -24,6 +24,8 @@ def explained(t: Catalogue, error: Refusal | errors.AskonceError) -> str:
             return t("errors.no_entry", id=error.entry_id)
         case errors.ChangedSinceError():
             return t("errors.changed_since", id=error.entry_id)
+        case errors.EditedMeanwhileError():
+            return t("errors.edited_meanwhile", id=error.entry_id)
         case errors.DuplicateError():
             return t("errors.duplicate", id=error.entry_id)
         case errors.NothingToIndexError():

@@ -6,7 +6,7 @@ from typing import Literal
 from askonce.entry import Entry
 from askonce.particulars import without_particulars
 
-Kind = Literal["unanswered", "unhelpful", "draft", "synonym"]
+Kind = Literal["unanswered", "unhelpful", "draft", "synonym", "changed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +28,15 @@ class Card:
     examples: tuple[str, ...]  # the wordings that become phrasings; for a synonym, the one word
     people: int  # how many different people asked
     proposal: str = ""  # a draft's answer, or the word that a synonym stands for
-    sent: Entry | None = None  # the entry that was voted down
+    sent: Entry | None = None  # the entry that was voted down, or that was changed on both sides
     suggested: Entry | None = None  # an entry that may answer it
     private: bool = False  # someone asked it in private, so it must not be shown in the group
+    version: Entry | None = None  # of a changed entry, as its source has it; None if the source has removed it
+
+    @property
+    def is_questions(self) -> bool:
+        """Whether members asked it, and it was not proposed by `learn` or a source."""
+        return self.kind in ("unanswered", "unhelpful")
 
     @property
     def question(self) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from sqlite3 import Connection
 
 from askonce.inbox.card import Card, Kind
+from askonce.inbox.source_changes import SourceChange
 from askonce.store.collections import BY_NAME
 from askonce.store.entries import LARGEST_ID
 
@@ -49,7 +50,7 @@ def find_wording(db: Connection, collection_id: int, kind: Kind, sent: int | Non
 
 def add_ask(db: Connection, wording_id: int, asker: str, reply_to: str | None, picked: int | None, now: float) -> None:
     db.execute(
-        """INSERT INTO inbox_asks VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+        """INSERT INTO inbox_asks VALUES (?, ?, ?, ?, ?) ON CONFLICT (wording_id, asker) DO UPDATE SET
            reply_to = coalesce(excluded.reply_to, reply_to),
            picked = excluded.picked, time = excluded.time""",
         [wording_id, asker, reply_to, picked, now],
@@ -63,7 +64,7 @@ def add_ask(db: Connection, wording_id: int, asker: str, reply_to: str | None, p
 def in_order(db: Connection, collection: str) -> list[int]:
     """Members' questions come before what `learn` proposed, which would otherwise bury them."""
     query = f"""SELECT id FROM open_cards g WHERE collection_id = {BY_NAME} AND placed
-                ORDER BY kind = 'synonym', kind = 'draft', {_PEOPLE} DESC, time DESC, id"""
+                ORDER BY kind = 'synonym', kind = 'draft', kind = 'changed', {_PEOPLE} DESC, time DESC, id"""
     return [card_id for (card_id,) in db.execute(query, [collection])]
 
 
@@ -77,6 +78,9 @@ def fetch(db: Connection, collection: str, card_id: int) -> tuple[Card, int | No
         return None
     kind, people, proposal, sent = row
     examples = tuple(wordings(db, card_id)[:EXAMPLES])
+    if kind == "changed":
+        version = SourceChange.from_json(proposal).version
+        return Card(card_id, collection, kind, examples, 0, version.answer if version else "", version=version), sent
     return Card(card_id, collection, kind, examples, people, proposal, private=bool(waiting(db, card_id))), sent
 
 
@@ -147,9 +151,9 @@ def delete(db: Connection, card_id: int) -> None:
     db.execute("DELETE FROM inbox_groups WHERE id = ?", [card_id])
 
 
-def settle(db: Connection, card: Card) -> None:
+def settle(db: Connection, collection: str, question: str, proposal: str) -> None:
     insert = f"INSERT OR IGNORE INTO inbox_settled VALUES ({BY_NAME}, ?)"
-    db.execute(insert, [card.collection, _digest(card.question, card.proposal)])
+    db.execute(insert, [collection, _digest(question, proposal)])
 
 
 def is_settled(db: Connection, collection_id: int, question: str, proposal: str) -> bool:

@@ -9,15 +9,17 @@ from typing import Literal
 from askonce.editing import Writer
 from askonce.entry import MAX_QUESTION, PLAIN, SHARED, Entry, Markup
 from askonce.errors import NoSuchEntryError
-from askonce.inbox import card_rows, catching_up
+from askonce.inbox import card_rows, catching_up, source_changes
 from askonce.inbox.card import Card, Proposal, Resolution
 from askonce.inbox.placing import Placer
+from askonce.inbox.source_changes import SourceChange
 from askonce.knowledge_base import KnowledgeBase
 from askonce.particulars import without_particulars
 from askonce.result import Candidate
 from askonce.store import collections, copies, entries, lessons
 from askonce.store.effects import Effects
 from askonce.text.tokeniser import function_terms
+from askonce.validation import check
 
 MAX_QUESTIONS = 5_000  # for each collection
 _DAY = 86_400
@@ -89,8 +91,36 @@ class Inbox:
                     added.append(proposal)
         return added
 
+    def propose_change(self, collection: str, entry: Entry, *, removed: bool = False) -> bool:
+        """For an entry that both staff and its source have changed: `entry` is the source's version, with the id.
+
+        With `removed`, the source no longer has it. An entry has one such card, for the latest version. Approving
+        the card stores that, and dismissing it keeps staff's. False if this version was dismissed, or already waits.
+        """
+        version = None if removed else check(entry, self._kb.tokeniser).entry
+        with self._kb.store.write() as db:
+            collection_id, stored = collections.ensure(db, collection), entries.fetch(db, [entry.id]).get(entry.id)
+            if not entry.id or (stored and stored.collection != collections.current_name(db, collection)):
+                raise NoSuchEntryError(entry.id)
+            change = SourceChange(entry.id, version, stored.phrasings if stored else ())
+            waiting = source_changes.open_for(db, collection_id, entry.id)
+            if [each.content for each in waiting.values()] == [change.content]:
+                return False
+            self.withdraw_change(collection, entry.id)  # A button under the old version must not store the new one.
+            if card_rows.is_settled(db, collection_id, "", change.content):
+                return False
+            card_id = card_rows.new_card(db, collection_id, "changed", time.time(), entry.id, change.to_json())
+            card_rows.new_wording(db, card_id, entry.question, "")
+        return True
+
+    def withdraw_change(self, collection: str, entry_id: int) -> None:
+        """For when an entry and its source agree again."""
+        with self._kb.store.write() as db:
+            for card_id in source_changes.open_for(db, collections.ensure(db, collection), entry_id):
+                card_rows.delete(db, card_id)
+
     def card_ids(self, collection: str) -> list[int]:
-        """Members' questions, then drafts, then synonyms, each most asked first."""
+        """Members' questions, then sources' changes, drafts and synonyms, each most asked first."""
         self._placer.place(collection)
         with self._kb.store.read() as db:
             return card_rows.in_order(db, collection)
@@ -116,16 +146,22 @@ class Inbox:
 
         `mended` is that entry with a better answer, which it gets in the same change.
         """
+        return self.attach_all(collection, [card_id], entry_id, mended=mended, author=author)
+
+    def attach_all(
+        self, collection: str, card_ids: Iterable[int], entry_id: int, *, mended: Entry | None = None, author: str = ""
+    ) -> Resolution | None:
+        """As `attach`, for those of the cards that are still open."""
         with self._kb.changing(collection, author) as writer:
-            if (card := _questions(writer, card_id)) is None:
+            if not (cards := [card for id_ in dict.fromkeys(card_ids) if (card := _questions(writer, id_))]):
                 return None
             entry = mended or _visible(writer, entry_id)
             if entry.collection == writer.collection:
-                return self._answer(writer, card, entry)
+                return self._answer(writer, cards, entry)
             if own := writer.holders(entry.question):
-                return self._answer(writer, card, writer.get(min(own)))
+                return self._answer(writer, cards, writer.get(min(own)))
             unused = tuple(text for text in entry.phrasings if not writer.holders(text))
-            resolution = self._answer(writer, card, Entry(entry.question, entry.answer, unused, entry.markup))
+            resolution = self._answer(writer, cards, replace(entry, id=0, phrasings=unused, extra={}))
             assert resolution.entry
             copies.note(writer.db, resolution.entry, entry.id)
             return resolution
@@ -136,30 +172,36 @@ class Inbox:
         """Starts an entry with the card's examples as phrasings. Members will see `title`, so staff must have."""
         with self._kb.changing(collection, author) as writer:
             card = _questions(writer, card_id)
-            return self._answer(writer, card, Entry(title, answer, markup=markup)) if card else None
+            return self._answer(writer, [card], Entry(title, answer, markup=markup)) if card else None
 
     def approve(self, collection: str, card_id: int, *, author: str = "") -> Resolution | None:
-        """Accepts a draft or a synonym as it was proposed."""
+        """Accepts a draft, a synonym or a source's change as it was proposed."""
         with self._kb.changing(collection, author) as writer:
-            if (card := _card(writer, card_id)) is None or not card.proposal:
+            if (card := _card(writer, card_id)) is None or card.is_questions:
                 return None
+            if card.kind == "changed":
+                return _accept_change(writer, card_id)
             if card.kind == "draft":
                 return self.create(collection, card_id, card.title or "", card.proposal, author=author)
-            effects = replace(_closing(writer, card), taught=[lessons.pair("synonym", card.question, card.proposal)])
+            effects = replace(_closing(writer, [card]), taught=[lessons.pair("synonym", card.question, card.proposal)])
             writer.commit("teach", effects=effects, name=f"{card.question} | {card.proposal}")
             return Resolution()
 
     def dismiss(self, collection: str, card_id: int, *, author: str = "") -> Resolution | None:
+        return self.dismiss_all(collection, [card_id], author=author)
+
+    def dismiss_all(self, collection: str, card_ids: Iterable[int], *, author: str = "") -> Resolution | None:
+        """Those of the cards that are still open."""
         with self._kb.changing(collection, author) as writer:
-            if (card := _card(writer, card_id)) is None:
+            if not (cards := [card for id_ in dict.fromkeys(card_ids) if (card := _card(writer, id_))]):
                 return None
-            writer.commit("dismiss", effects=_closing(writer, card))
+            writer.commit("dismiss", effects=_closing(writer, cards))
             return Resolution()
 
     def split(self, collection: str, card_id: int, *, author: str = "") -> Resolution | None:
         """For members' questions that do not mean the same after all: each wording gets a card of its own."""
         with self._kb.changing(collection, author) as writer:
-            if (card := _card(writer, card_id)) is None or card.proposal:
+            if (card := _card(writer, card_id)) is None or not card.is_questions:
                 return None
             writer.commit("split", effects=Effects(closed=[card_id], opened=card_rows.split(writer.db, card_id)))
             return Resolution()
@@ -171,7 +213,7 @@ class Inbox:
                 return None
             entry = _visible(writer, entry_id)
             rules = [lessons.block(entry.id, text) for text in card_rows.wordings(writer.db, card_id)]
-            writer.commit("block", effects=replace(_closing(writer, card), taught=rules), name=entry.question)
+            writer.commit("block", effects=replace(_closing(writer, [card]), taught=rules), name=entry.question)
             return Resolution()
 
     def is_behind(self) -> bool:
@@ -189,7 +231,7 @@ class Inbox:
             return card_rows.expire(db, now - days * _DAY, now - _CLOSED_KEPT)
 
     def _suggest(self, card: Card, searched: Sequence[str]) -> Entry | None:
-        if card.kind == "synonym":
+        if card.kind in ("synonym", "changed"):
             return None
         found = [
             candidate
@@ -199,15 +241,17 @@ class Inbox:
         ]
         return max(found, key=lambda candidate: candidate.confidence).entry if found else None
 
-    def _answer(self, writer: Writer, card: Card, entry: Entry) -> Resolution:
+    def _answer(self, writer: Writer, cards: Sequence[Card], entry: Entry) -> Resolution:
         analyse = self._kb.tokeniser.analyse
         known = {"", *(analyse(text).key for text in entry.wordings)}
-        new = [text for text in map(without_particulars, card.examples) if analyse(text).key not in known]
+        examples = (without_particulars(text) for card in cards for text in card.examples)
+        new = [text for text in examples if analyse(text).key not in known]
         unused = [text for text in new if not writer.holders(text)]
         if entry.id and not unused:  # Nothing would change, so let `save` say which entry is in the way.
             unused = new
-        entry = writer.save(replace(entry, phrasings=(*entry.phrasings, *unused)), effects=_closing(writer, card))
-        resolution = Resolution(entry, card_rows.waiting(writer.db, card.id, entry.id))
+        entry = writer.save(replace(entry, phrasings=(*entry.phrasings, *unused)), effects=_closing(writer, cards))
+        waiting = (token for card in cards for token in card_rows.waiting(writer.db, card.id, entry.id))
+        resolution = Resolution(entry, tuple(dict.fromkeys(waiting)))
         self._on_answered(writer.collection, resolution)
         return resolution
 
@@ -225,7 +269,7 @@ def _card(writer: Writer, card_id: int) -> Card | None:
 
 def _questions(writer: Writer, card_id: int) -> Card | None:
     card = _card(writer, card_id)
-    return card if card and card.kind != "synonym" else None
+    return card if card and card.kind not in ("synonym", "changed") else None
 
 
 def _visible(writer: Writer, entry_id: int) -> Entry:
@@ -239,7 +283,25 @@ def _first(db: Connection, ids: Sequence[int], allowed: Sequence[str]) -> Entry 
     return next((found[id_] for id_ in ids if id_ in found and found[id_].collection in allowed), None)
 
 
-def _closing(writer: Writer, card: Card) -> Effects:
-    if card.proposal:
-        card_rows.settle(writer.db, card)
-    return Effects(closed=[card.id])
+def _closing(writer: Writer, cards: Sequence[Card]) -> Effects:
+    """What was proposed is not proposed again."""
+    for card in cards:
+        if card.kind == "changed":
+            card_rows.settle(writer.db, card.collection, "", source_changes.on_card(writer.db, card.id).content)
+        elif not card.is_questions:
+            card_rows.settle(writer.db, card.collection, card.question, card.proposal)
+    return Effects(closed=[card.id for card in cards])
+
+
+def _accept_change(writer: Writer, card_id: int) -> Resolution:
+    """The entry keeps the phrasings that it was taught while the card waited."""
+    change, effects = source_changes.on_card(writer.db, card_id), Effects(closed=[card_id])
+    stored = _first(writer.db, [change.entry_id], [writer.collection])
+    if change.version is None:
+        writer.commit("remove", remove=[stored.id] if stored else [], effects=effects)
+        return Resolution()
+    taught = tuple(text for text in stored.phrasings if text not in change.known) if stored else ()
+    entry = replace(change.version, phrasings=change.version.phrasings + taught)
+    if stored:
+        return Resolution(writer.save(entry, effects=effects))
+    return Resolution(writer.commit("add", put=[check(entry, writer.tokeniser)], effects=effects)[0])
