@@ -53,6 +53,20 @@ class Columns:
     enabled: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The names of the columns that the user has chosen. One that is empty is left to be recognised."""
+
+    question: str = ""
+    answer: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.question or self.answer)
+
+
+NO_CHOICE = Choice()
+
+
 @lru_cache(maxsize=1024)
 def role_of(name: str) -> tuple[str, int] | None:
     """The part that a name stands for, and 0 if it is a clear name."""
@@ -68,12 +82,15 @@ def is_clear_name(name: str) -> bool:
     return role is not None and role[1] == 0
 
 
-def find_columns(names: Iterable[str], place: Place) -> Columns | None:
+def find_columns(names: Iterable[str], place: Place, choice: Choice = NO_CHOICE) -> Columns | None:
     """None unless the names include a question and an answer."""
     names = list(names)
     found: dict[tuple[str, int], list[int]] = {}
+    chosen = {role: _bare(name) for role, name in (("question", choice.question), ("answer", choice.answer)) if name}
     for position, name in enumerate(names):
-        if role := role_of(name):
+        if picked := [role for role in chosen if chosen[role] == _bare(name)]:
+            found.setdefault((picked[0], 0), [position])
+        elif (role := role_of(name)) and role[0] not in chosen:
             found.setdefault(role, []).append(position)
 
     def best(role: str) -> list[int]:
@@ -83,9 +100,14 @@ def find_columns(names: Iterable[str], place: Place) -> Columns | None:
     if not best("question") or not best("answer"):
         return None
     if len(best("answer")) > 1:
-        raise FileError("repeated_column", place, detail=", ".join(names[position] for position in best("answer")))
+        rivals = ", ".join(names[position] for position in best("answer"))
+        raise FileError("repeated_column", place, detail=rivals, columns=names)
     single = (next(iter(best(role)), None) for role in ("id", "fingerprint", "enabled"))
     return Columns(tuple(best("question")), tuple(best("phrasings")), best("answer")[0], *single)
+
+
+def _bare(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def is_off(value: object) -> bool:

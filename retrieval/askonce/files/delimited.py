@@ -17,7 +17,7 @@ _SAMPLE = 1_000_000  # characters
 
 
 def read_delimited(text: str, out: Collector) -> None:
-    read_tables([split_table(text, find_header)], out)
+    read_tables([split_table(text, lambda table: find_header(table, out.choice))], out)
 
 
 def split_table(text: str, has_header: Callable[[Table], object]) -> Table:

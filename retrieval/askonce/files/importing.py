@@ -15,8 +15,10 @@ from askonce.files.rows import Faq
 from askonce.files.screening import Wordings, screen
 from askonce.knowledge_base import KnowledgeBase
 from askonce.progress import Progress, no_progress
-from askonce.store import collections, entries, journal
+from askonce.store import attachments, collections, entries, journal
 from askonce.validation import Checked
+
+_PREVIEWED = 3  # entries
 
 
 def import_faq(
@@ -40,33 +42,40 @@ def import_faq(
         passages = entries.analysed_passages(entry.question, entry.answer, kb.tokeniser)
         return Checked(entry, {text: wordings[text] for text in entry.wordings}, passages)
 
-    def planned(db: Connection) -> tuple[Merged, Plan, list[Checked]]:
+    def planned(db: Connection) -> tuple[Merged, Plan]:
         stored = Stored(db, collection, wordings)
         merged = merge(db, collection, screened.rows, stored.entries, copy)
         with naming(faq.name):
             made = plan(merged.rows, stored, wordings, collections.current_name(db, collection))
-        return merged, made, [checked(entry) for entry in made.changed]
+        return merged, made
 
     with kb.store.read() as db:
         revision = journal.revision(db, collection)
-        merged, result, batch = planned(db)
-    if batch and not dry_run:
+        merged, result = planned(db)
+    if result.changed and not dry_run:
+        batch = [checked(entry) for entry in result.changed]
         with within(), kb.changing(collection, author) as writer:
             if journal.revision(writer.db, collection) != revision:
-                merged, result, batch = planned(writer.db)
+                merged, result = planned(writer.db)
+                batch = [checked(entry) for entry in result.changed]
             if not entries.last_id(writer.db):
                 batch = _with_ids(batch, result.exported_ids)
+            named = {media.file_id for entry in result.changed for media in entry.markup.files}
+            for attachment in faq.attachments:
+                if attachment.file_id in named:
+                    attachments.put(writer.db, attachment)
             remember(writer.db, merged.rows, writer.commit("import", put=batch, progress=progress), copy)
 
     notes = [*faq.notes, *screened.notes, *merged.notes, *result.notes]
     updated = len(result.updated_questions)
     return ImportReport(
-        added=len(batch) - updated,
+        added=len(result.changed) - updated,
         updated=updated,
         unchanged=result.unchanged + sum(not note.skipped for note in merged.notes),
-        notes=tuple(sorted(notes, key=lambda note: (note.place.sheet, note.place.number))),
+        notes=tuple(sorted(notes, key=lambda note: (note.place.file, note.place.sheet, note.place.number))),
         updated_questions=tuple(result.updated_questions),
         dry_run=dry_run,
+        first_entries=tuple(result.changed[:_PREVIEWED]),
     )
 
 

@@ -7,3 +7,6 @@ MAX_CELLS = 10_000_000  # of a sheet, empty ones included: the reader allocates 
 MAX_DEPTH = 50
 MAX_MARKED_UP = 200_000  # characters of one answer before its HTML or Markdown is read
 MAX_MEMORY = 1_500_000_000  # bytes for the process that opens a workbook
+MAX_FILES = 10_000  # in a folder, at any depth
+MAX_PICTURE = 10_000_000  # bytes; Telegram's limit for a photo
+MAX_PICTURES = 100_000_000  # bytes of all the pictures of one import

@@ -41,8 +41,8 @@ def plan(rows: Sequence[Row], stored: Stored, wordings: Wordings, collection: st
         if not entry.answer.strip() and not entry.markup.media:
             result.notes.append(Note("no_answer", lead.place, question, skipped=True))
             continue
-        entry = Entry(
-            question, entry.answer, tuple(phrasings), entry.markup, entry.extra, old.id if old else 0, collection
+        entry = replace(
+            entry, question=question, phrasings=tuple(phrasings), id=old.id if old else 0, collection=collection
         )
         if entry == old:
             result.unchanged += 1
@@ -80,7 +80,12 @@ def _with_stored(
 
 def _revised(row: Row, old: Entry, notes: list[Note]) -> Entry:
     """What a file has no way to say is kept from the stored entry."""
-    new = row.entry
+    new = replace(
+        row.entry,
+        category=row.entry.category or old.category,
+        translations=row.entry.translations or old.translations,
+        follow_up_only=row.entry.follow_up_only or old.follow_up_only,
+    )
     if row.all_markup:
         return new
     answer, spans = new.answer, new.markup.spans
@@ -94,5 +99,13 @@ def _revised(row: Row, old: Entry, notes: list[Note]) -> Entry:
         spans = tuple(dict.fromkeys((*filter(None, moved), *spans)))
         if None in moved and row.fingerprint:
             notes.append(Note("formatting_lost", row.place, new.question))
-    markup = Markup(spans, new.markup.media or old.markup.media, new.markup.buttons or old.markup.buttons)
+    illustrated = new.markup if new.markup.media else old.markup
+    markup = Markup(
+        spans,
+        illustrated.media,
+        new.markup.buttons or old.markup.buttons,
+        illustrated.album,
+        new.markup.follow_ups or old.markup.follow_ups,
+        new.markup.page or old.markup.page,
+    )
     return replace(new, answer=answer, markup=markup, extra={**old.extra, **new.extra})

@@ -1,6 +1,6 @@
 """Why a whole file is refused."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
@@ -22,6 +22,7 @@ Problem = Literal[
     "too_large",
     "unpacks_too_large",
     "too_many_rows",
+    "too_many_files",
     "too_many_cells",
     "too_deep",
     "question_too_long",
@@ -36,8 +37,11 @@ _MESSAGES: dict[Problem, str] = {
     "damaged": "it is damaged, has a password, or is no workbook ({detail}). Open it and save it again as XLSX.",
     "syntax": "it cannot be parsed ({detail}). Correct it and try again.",
     "empty": "it holds no questions with answers. Check that it is the right file.",
-    "no_columns": "it is not clear which columns to read. Add a header row with `question` and `answer`.",
-    "repeated_column": "several columns could be meant ({detail}). Rename or remove all but one.",
+    "no_columns": (
+        "it is not clear which columns to read. Found: {detail}. "
+        "Choose with --question-column and --answer-column, or add a header row with `question` and `answer`."
+    ),
+    "repeated_column": "several columns could be meant ({detail}). Choose with --answer-column, or rename the others.",
     "extra_cells": (
         "it has more cells than the table has columns. "
         "Put double quotes around text that holds {detail}, or give the further column a header."
@@ -47,6 +51,7 @@ _MESSAGES: dict[Problem, str] = {
     "too_large": "it is larger than the limit of {limit:,} bytes. Split it.",
     "unpacks_too_large": "it unpacks to more than the limit of {limit:,} bytes. Split it.",
     "too_many_rows": "it has more than the limit of {limit:,} rows. Split it.",
+    "too_many_files": "it holds more than the limit of {limit:,} files. Name a folder inside it.",
     "too_many_cells": "it spans more than the limit of {limit:,} cells. Delete stray cells far from the table.",
     "too_deep": "it is nested deeper than the limit of {limit:,} levels. Flatten it.",
     "question_too_long": "a question is longer than the limit of {limit:,} characters. Shorten it.",
@@ -56,13 +61,25 @@ _MESSAGES: dict[Problem, str] = {
 
 
 class FileError(AskonceError):
-    """Nothing was stored. `detail` is untranslated: a parser's words, or text from the file."""
+    """Nothing was stored. `detail` is untranslated: a parser's words, or text from the file.
 
-    def __init__(self, problem: Problem, place: Place | None = None, *, detail: str = "", limit: int = 0) -> None:
+    Where the columns are unclear, `columns` has their names. `read_faq` takes any of them as a choice.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        place: Place | None = None,
+        *,
+        detail: str = "",
+        limit: int = 0,
+        columns: Iterable[str] = (),
+    ) -> None:
         super().__init__(problem)
         self.problem = problem
         self.place = place or Place()
-        self.detail = detail[:200]
+        self.columns = tuple(dict.fromkeys(filter(None, map(str.strip, columns))))
+        self.detail = (detail or ", ".join(name[:40] for name in self.columns))[:200]
         self.limit = limit
         self.name = ""  # Filled in by the caller that knows the file.
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from askonce.entry import Entry
+
 Reason = Literal[
     "no_question",
     "no_answer",
@@ -16,6 +18,7 @@ Reason = Literal[
     "formatting_lost",
     "turns_lost",
     "sheet_ignored",
+    "file_ignored",
     "outdated",
     "changed_twice",
     "removed",
@@ -33,6 +36,7 @@ _REASONS: dict[Reason, str] = {
     "button_lost": "lost a button that does not lead to a web address",
     "formatting_lost": "lost the formatting or link of words that are no longer in its answer",
     "sheet_ignored": "was not read: it is hidden, or has no question and answer columns",
+    "file_ignored": "was not read: no questions with answers were found in it",
     "turns_lost": "has further turns or alternative replies, of which only the first answer was taken",
     "outdated": "is older than {other}, which was kept",
     "changed_twice": "is a conflict: {other} has changed too since the export, and was kept",
@@ -47,9 +51,10 @@ class Place:
     number: int = 0
     unit: Literal["row", "line", "item"] = "row"
     sheet: str = ""  # only where a workbook has several
+    file: str = ""  # only within a folder
 
     def __str__(self) -> str:
-        parts = (self.sheet and f"sheet {self.sheet!r}", self.number and f"{self.unit} {self.number}")
+        parts = (self.file, self.sheet and f"sheet {self.sheet!r}", self.number and f"{self.unit} {self.number}")
         return ", ".join(part for part in parts if part)
 
 
@@ -79,6 +84,7 @@ class ImportReport:
     notes: tuple[Note, ...]
     updated_questions: tuple[str, ...]  # as they were before the import
     dry_run: bool
+    first_entries: tuple[Entry, ...] = ()  # the first few to be added or updated, as they are stored
 
     @property
     def skipped(self) -> int:

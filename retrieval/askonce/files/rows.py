@@ -1,14 +1,18 @@
 """What every reader gives: rows that have not yet met a knowledge base."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry
+from askonce.files.columns import Choice
 from askonce.files.fingerprints import Fingerprint
 from askonce.files.limits import MAX_ROWS
 from askonce.files.problems import FileError
 from askonce.files.report import Note, Place, Reason
+from askonce.files.surroundings import Surroundings
 from askonce.progress import Progress
+from askonce.store.attachments import Attachment
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +36,15 @@ class Faq:
     name: str
     rows: tuple[Row, ...]
     notes: tuple[Note, ...]
+    attachments: tuple[Attachment, ...] = ()  # the pictures that the rows name
 
 
 class Collector:
     """Takes the rows of any reader, and holds each to the same rules."""
 
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, progress: Progress, surroundings: Surroundings, choice: Choice) -> None:
+        self.surroundings = surroundings
+        self.choice = choice
         self.rows: list[Row] = []
         self.notes: list[Note] = []
         self._progress = progress
@@ -61,6 +68,17 @@ class Collector:
     def skip(self, reason: Reason, place: Place, question: str = "") -> None:
         self._count()
         self.notes.append(Note(reason, place, question[:MAX_QUESTION], skipped=True))
+
+    def for_file_in(self, folder: Path) -> "Collector":
+        """A collector for one file of several, which `take` then adds to this one."""
+        part = Collector(self._progress, replace(self.surroundings, folder=folder), self.choice)
+        part._seen = self._seen
+        return part
+
+    def take(self, part: "Collector", file: str) -> None:
+        self.rows += [replace(row, place=replace(row.place, file=file)) for row in part.rows]
+        self.notes += [replace(note, place=replace(note.place, file=file)) for note in part.notes]
+        self._seen = part._seen
 
     def _count(self) -> None:
         self._seen += 1

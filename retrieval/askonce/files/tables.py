@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from askonce.entry import Entry, Markup, Span
 from askonce.files.cells import split_phrasings, split_question, unguard
-from askonce.files.columns import Columns, find_columns, is_clear_name, is_off
+from askonce.files.columns import NO_CHOICE, Choice, Columns, find_columns, is_clear_name, is_off
 from askonce.files.fingerprints import Fingerprint
 from askonce.files.formatting import read_answer, unix_lines
 from askonce.files.html_text import Formatted
@@ -37,7 +37,7 @@ class Table:
 def read_tables(tables: Sequence[Table], out: Collector) -> None:
     """Where some sheets have a header, the others are taken for notes and instructions."""
     tables = [table for table in tables if table.lines]
-    headers = [find_header(table) for table in tables]
+    headers = [find_header(table, out.choice) for table in tables]
     for table, header in zip(tables, headers, strict=True):
         if header:
             at, columns = header
@@ -48,13 +48,15 @@ def read_tables(tables: Sequence[Table], out: Collector) -> None:
             _read_rows(body, columns, [name.strip().casefold() for name in names], out)
         elif any(headers):
             out.notes.append(Note("sheet_ignored", table.place(0)))
+        elif out.choice:
+            raise _unclear(table)
         else:
             _read_rows(table, _two_columns(table), [], out)
 
 
-def find_header(table: Table) -> tuple[int, Columns] | None:
+def find_header(table: Table, choice: Choice = NO_CHOICE) -> tuple[int, Columns] | None:
     for at, (number, cells) in enumerate(table.lines[:HEADER_WITHIN]):
-        if columns := find_columns(cells, table.place(number)):
+        if columns := find_columns(cells, table.place(number), choice):
             return at, columns
     return None
 
@@ -63,18 +65,24 @@ def filled(cells: Sequence[str]) -> tuple[int, ...]:
     return tuple(column for column, cell in enumerate(cells) if cell.strip())
 
 
+def _unclear(table: Table) -> FileError:
+    """The header is taken to be the first of the fullest rows near the top."""
+    number, cells = max(table.lines[:HEADER_WITHIN], key=lambda line: len(filled(line[1])))
+    return FileError("no_columns", table.place(number), columns=cells)
+
+
 def _two_columns(table: Table) -> Columns:
     shapes = [(number, filled(cells), cells) for number, cells in table.lines]
     wide = [shape for shape in shapes if len(shape[1]) > 1]
-    number, pair, cells = wide[0] if wide else shapes[0]
+    _, pair, cells = wide[0] if wide else shapes[0]
     # A first row with one known name is a header that is only half understood.
     if len(pair) != 2 or any(map(is_clear_name, cells)):
-        raise FileError("no_columns", table.place(number))
+        raise _unclear(table)
     for number, used, _ in wide:
+        if used != pair and table.delimiter:
+            raise FileError("extra_cells", table.place(number), detail=repr(table.delimiter))
         if used != pair:
-            raise FileError(
-                "extra_cells" if table.delimiter else "no_columns", table.place(number), detail=repr(table.delimiter)
-            )
+            raise _unclear(table)
     asking = [sum(cells[column].rstrip().endswith(("?", "？")) for *_, cells in wide) for column in pair]
     question, answer = reversed(pair) if asking[0] == 0 and asking[1] > len(wide) / 2 and len(wide) > 1 else pair
     return Columns((question,), (), answer)
