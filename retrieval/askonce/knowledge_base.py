@@ -19,6 +19,7 @@ from askonce.store import collections as collection_rows
 from askonce.store import entries, journal
 from askonce.store.database import Store
 from askonce.store.lessons import Lessons
+from askonce.store.reindexing import reindex
 from askonce.text.tokeniser import Tokeniser
 from askonce.validation import check
 
@@ -243,8 +244,7 @@ class KnowledgeBase:
     def _changing(self) -> Iterator[Connection]:
         with self.store.write() as db:
             if not self._is_indexed():
-                entries.reindex(db, self.tokeniser, self._progress)
-                self.store.set_meta("tokeniser", self.tokeniser.signature)
+                reindex(self.store, self.tokeniser, self._progress)
             yield db
 
     def _is_indexed(self) -> bool:

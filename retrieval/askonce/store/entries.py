@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 
 from askonce.entry import PLAIN, Button, Entry, FollowUp, Markup, Media, Span, Translation
 from askonce.lexical.sketch import Sketch
-from askonce.progress import Progress
 from askonce.store import postings
 from askonce.store.collections import BY_NAME
 from askonce.store.units import PASSAGES, PHRASINGS
@@ -115,29 +114,12 @@ def put(db: Connection, collection_id: int, entry: Entry, analyses: Mapping[str,
         )
         postings.add(db, PHRASINGS, collection_id, added.lastrowid, analyses[text].terms)
     db.executemany("DELETE FROM phrasings WHERE id = ?", [[id_] for id_ in old.values()])
-    _put_passages(db, collection_id, entry_id, passages)
+    put_passages(db, collection_id, entry_id, passages)
     return replace(entry, id=entry_id)
 
 
 def delete(db: Connection, entry_id: int) -> None:
     db.execute("DELETE FROM entries WHERE id = ?", [entry_id])
-
-
-def reindex(db: Connection, tokeniser: Tokeniser, progress: Progress) -> None:
-    db.execute("DELETE FROM postings")
-    rows = db.execute("SELECT p.id, collection_id, text FROM phrasings p JOIN entries e ON e.id = entry_id").fetchall()
-    for done, (phrasing_id, collection_id, text) in enumerate(rows, 1):
-        analysis = Indexed.of(tokeniser.analyse(text))
-        update = f"UPDATE phrasings SET (key, {SKETCH}) = (?, ?, ?, ?, ?) WHERE id = ?"
-        db.execute(update, [analysis.key, *analysis.sketch, phrasing_id])
-        postings.add(db, PHRASINGS, collection_id, phrasing_id, analysis.terms)
-        progress("Re-indexing", done, len(rows))
-    rows = db.execute(
-        "SELECT e.id, collection_id, text, answer FROM entries e JOIN phrasings ON e.id = entry_id AND position = 0"
-    ).fetchall()
-    for done, (entry_id, collection_id, question, answer) in enumerate(rows, 1):
-        _put_passages(db, collection_id, entry_id, analysed_passages(question, answer, tokeniser))
-        progress("Re-indexing the answers", done, len(rows))
 
 
 def to_json(entry: Entry) -> str:
@@ -152,7 +134,7 @@ def from_json(text: str) -> Entry:
     return Entry(**fields)
 
 
-def _put_passages(db: Connection, collection_id: int, entry_id: int, passages: Passages) -> None:
+def put_passages(db: Connection, collection_id: int, entry_id: int, passages: Passages) -> None:
     """An entry's passages are kept or replaced together, so their ids are always in their order."""
     stored = dict(db.execute("SELECT text, id FROM passages WHERE entry_id = ? ORDER BY id", [entry_id]))
     if list(stored) != list(passages):

@@ -19,12 +19,16 @@ def _load(custom_words: tuple[str, ...]) -> Any:
         warnings.simplefilter("ignore")  # jieba has invalid escapes, and imports pkg_resources.
         import jieba
 
+    from askonce.text.word_counts import WordCounts
+
     # Filled by hand, because jieba's own start-up unmarshals an unchecked file from the shared temp folder.
     segmenter = jieba.Tokenizer()
-    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
-    segmenter.initialized = True
+    with segmenter.get_dict_file() as lines:
+        counts = WordCounts(lines)
+    segmenter.FREQ, segmenter.total, segmenter.initialized = counts, counts.total, True
     for word in custom_words:
         segmenter.add_word(word)
+        segmenter.total = counts.total  # Otherwise a custom word could change the cut of a text that lacks it.
     return segmenter
 
 

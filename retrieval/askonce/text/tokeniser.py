@@ -92,6 +92,11 @@ def is_han(word: str) -> bool:
     return not word.isascii() and HAN.fullmatch(word) is not None
 
 
+def is_spelt_word(word: str) -> bool:
+    """Whether it is one token in any text, whatever the custom words are."""
+    return regex.fullmatch(_WORD, word, regex.V1) is not None
+
+
 _stemmer_lock = threading.Lock()  # A stemmer keeps state between calls.
 
 
@@ -127,11 +132,12 @@ class Tokeniser:
         custom = sorted({*map(normalise, custom_words), *(word for group in groups for word in group)} - {""})
         self._custom = frozenset(custom)
         self.han_words = tuple(word for word in custom if is_han(word))
-        phrases = [word for word in custom if not is_han(word) and not regex.fullmatch(_WORD, word, regex.V1)]
+        phrases = [word for word in custom if not is_han(word) and not is_spelt_word(word)]
         alternatives = "|".join(map(whole_phrase, sorted(phrases, key=len, reverse=True))) or "(?!)"
         han = rf"(?:(?!{alternatives})[{HAN_RANGES}])+" if phrases else HAN.pattern
         self._pattern = regex.compile(f"({alternatives})|({han})|{_WORD}|{_SYMBOL}", regex.V1)
         self._synonyms = {stem(word): group[0] for group in groups for word in group[1:]}
+        self.vocabulary = json.dumps([custom, groups])  # the arguments that build this tokeniser again
         recipe = json.dumps([VERSION, _stemmer_version(), sorted(function_terms()), KINDS, custom, groups])
         self.signature = hashlib.sha256(recipe.encode()).hexdigest()[:16]
 
@@ -142,6 +148,15 @@ class Tokeniser:
             token.word in self._custom or not _MUTE.fullmatch(token.word, concurrent=False) for token in tokens
         )
         return Analysis(text, tokens if has_words else ())
+
+    def read_otherwise_by(self, other: "Tokeniser") -> set[str]:
+        """A text that has none of these words, in any inflection, gets the same terms from both."""
+        return {
+            word
+            for word in self._custom | other._custom
+            if (word in self._custom) != (word in other._custom)
+            or self._synonyms.get(stem(word)) != other._synonyms.get(stem(word))
+        }
 
     def _tokens(self, text: str) -> Iterator[Token]:
         for match in self._pattern.finditer(text, concurrent=False):
