@@ -155,6 +155,7 @@ class Search:
         wordings = [message.wording, *pool.wordings]
         alike = likeness.compare(wordings, scope.snapshots, self._settings, vectors, scope.learned)
         contenders = evidence.weigh(message.wording, vector, pool, alike, entries.fetch(scope.db, pool.leaders))
+        contenders = [contender for contender in contenders if not contender.entry.follow_up_only]
         return sorted(contenders, key=lambda contender: fitted.score(contender.evidence), reverse=True)[:_CANDIDATES]
 
     def _verify(self, message: Message, contenders: list[Contender], scope: Scope, fitted: Calibration) -> int:
