@@ -79,18 +79,28 @@ def test_a_cache_that_cannot_be_written_is_named(tiny_model, monkeypatch):
 
 
 @pytest.fixture
-def mirror(tiny_model):
+def ranges():
+    """The first byte of each part of a file that the mirror was asked for."""
+    return []
+
+
+@pytest.fixture
+def mirror(tiny_model, ranges):
     """A hub on loopback that has the tiny model under every name."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             data = (tiny_model / self.path.split("/", 5)[5]).read_bytes()
-            self.send_response(200)
+            start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").removesuffix("-"))
+            self.send_response(206 if start else 200)
+            if start:
+                ranges.append(start)
+                self.send_header("Content-Range", f"bytes {start}-{len(data) - 1}/{len(data)}")
             self.send_header("X-Repo-Commit", "c" * 40)
             self.send_header("ETag", hashlib.sha256(data).hexdigest())
-            self.send_header("Content-Length", str(len(data)))
+            self.send_header("Content-Length", str(len(data) - start))
             self.end_headers()
-            return data
+            return data[start:]
 
         def do_GET(self):
             self.wfile.write(self.do_HEAD())
@@ -108,7 +118,7 @@ def nowhere():
         yield f"http://127.0.0.1:{deaf.getsockname()[1]}"
 
 
-def test_the_hub_is_needed_only_for_what_is_not_on_disk(kb, askonce, tmp_path, mirror, nowhere):
+def test_the_hub_is_needed_only_for_what_is_not_on_disk(kb, askonce, tmp_path, tiny_model, mirror, ranges, nowhere):
     def ask(hub):
         variables = {"HF_ENDPOINT": hub, "HF_HUB_CACHE": str(originals), "HF_HUB_OFFLINE": "0", "NO_PROXY": "127.0.0.1"}
         done = askonce("ask", "refund please", "--json", "--explain", env=variables | {"HF_HOME": str(tmp_path)})
@@ -122,7 +132,13 @@ def test_the_hub_is_needed_only_for_what_is_not_on_disk(kb, askonce, tmp_path, m
     (tmp_path / "config.yaml").write_text("model: acme/tiny\n")
     kb.add("How do I get a refund?", "Yes")
     assert ask(nowhere) == "tfidf"
+    weights = (tiny_model / "model.safetensors").read_bytes()
+    blob = originals / "models--acme--tiny/blobs" / hashlib.sha256(weights).hexdigest()
+    blob.parent.mkdir(parents=True, exist_ok=True)
+    blob.with_suffix(".partial").write_bytes(weights[:1000])  # as a download that was broken off leaves it
     assert ask(mirror) == "hybrid"
+    assert ranges == [1000]
+    blob.symlink_to(blob.rename(originals / ("e" * 64)))  # as one through Xet leaves it
     converted = cache_folder("acme/tiny") / "pieces.npy"
     sound = converted.read_bytes()
 

@@ -9,9 +9,10 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from askonce import Settings
-from askonce.semantic.cache import TUNING, cache_folder, download, load_encoder
+from askonce.semantic.cache import TUNING, cache_folder, load_encoder
 from askonce.semantic.embedding import Embedder
 from askonce.semantic.encoder import unit
+from askonce.semantic.hub import download
 from askonce.semantic.index import VectorIndex
 from askonce.semantic.pieces import load_tokenizer
 from askonce.settings import FORMER_MODEL

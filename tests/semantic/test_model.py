@@ -2,7 +2,8 @@ import json
 import threading
 
 from askonce import Entry, KnowledgeBase, Settings
-from askonce.semantic.cache import download, load_encoder
+from askonce.semantic.cache import load_encoder
+from askonce.semantic.hub import download
 from askonce.settings import FORMER_MODEL
 from fake_telegram.scene import until
 from soundness import assert_sound, rows

@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
-from askonce.semantic.cache import TUNING, download
+from askonce.semantic.cache import TUNING
+from askonce.semantic.hub import download
 from askonce.semantic.pieces import load_tokenizer, write_tokenizer
 from askonce.settings import DEFAULT_MODEL
 from askonce.text.normalise import normalise

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -14,14 +13,11 @@ from pathlib import Path
 from askonce.errors import ModelError
 from askonce.progress import Progress, no_progress
 from askonce.semantic.encoder import OnnxEncoder
-from askonce.settings import DEFAULT_MODEL
+from askonce.semantic.hub import REVISIONS, SOURCE_FILES, download
 
 FORMAT = 4  # Raise this whenever the conversion changes.
 TUNING = Path(__file__).with_name("tuning.npz")  # of the default model, from training/tuning
-# The tuning and the calibration hold for these very weights, whatever the hub's main branch comes to hold.
-REVISIONS = {DEFAULT_MODEL: "d0638e6c9b1f30388df3fd3187951b547c422883"}
 _DEFAULT_WEIGHTS = "f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be"  # SHA-256
-_SOURCE_FILES = ("config.json", "modules.json", "1_Pooling/config.json", "tokenizer.json", "model.safetensors")
 
 
 def cache_folder(model: str) -> Path:
@@ -29,7 +25,7 @@ def cache_folder(model: str) -> Path:
     source = Path(model).expanduser()
     name = f"{model} {REVISIONS.get(model)}"
     if source.is_dir():
-        files = [(source / file).stat() for file in _SOURCE_FILES if (source / file).exists()]
+        files = [(source / file).stat() for file in SOURCE_FILES if (source / file).exists()]
         name = f"{source.resolve()} {[(file.st_size, file.st_mtime_ns) for file in files]}"
     root = os.environ.get("ASKONCE_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "askonce")
     recipe = f"{FORMAT} {zlib.crc32(TUNING.read_bytes())} {name}"
@@ -98,7 +94,7 @@ def _build(model: str, folder: Path, progress: Progress) -> str:
     from filelock import FileLock
 
     source = Path(model).expanduser()
-    if _is_local(model) and (absent := [file for file in _SOURCE_FILES if not (source / file).is_file()]):
+    if _is_local(model) and (absent := [file for file in SOURCE_FILES if not (source / file).is_file()]):
         raise ModelError(f"there is no {source / absent[0]}")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
@@ -129,42 +125,3 @@ def _build(model: str, folder: Path, progress: Progress) -> str:
         if identity := _identity(folder):
             return identity
         raise ModelError("its files changed as soon as they were written")
-
-
-def download(model: str, progress: Progress = no_progress) -> Path:
-    """The originals stay in the hub's own cache, so that a repair or a new FORMAT needs no network."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-    from tqdm import tqdm
-
-    class Reporter(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *arguments: object, total: int | None = None, initial: int = 0, **options: object) -> None:
-            super().__init__(total=total, initial=initial, disable=True)
-
-        def update(self, n: float = 1) -> None:
-            self.n += n
-            if (self.total or 0) > 20_000_000:  # The weights; the other files take a moment.
-                progress("Downloading the model", int(self.n), int(self.total or 0))
-
-    commit = REVISIONS.get(model)
-    kept = {file: try_to_load_from_cache(model, file, revision=commit) for file in _SOURCE_FILES}
-    paths = {file: Path(path) for file, path in kept.items() if isinstance(path, str)}
-    damaged = {file for file, path in paths.items() if not _matches_its_name(path.resolve())}
-    if len(paths) == len(_SOURCE_FILES) and not damaged:
-        return paths[_SOURCE_FILES[0]].parent
-    # One attempt. Left to itself, the client retries a hub that cannot be reached for minutes.
-    get_hf_file_metadata(hf_hub_url(model, _SOURCE_FILES[0], revision=commit))
-    for file in _SOURCE_FILES:
-        path = hf_hub_download(model, file, revision=commit, force_download=file in damaged, tqdm_class=Reporter)
-        if file == _SOURCE_FILES[0]:
-            folder = Path(path).parent
-            commit = folder.name  # A snapshot is named after its commit. Every file has to come from the same one.
-    return folder
-
-
-def _matches_its_name(blob: Path) -> bool:
-    """The hub names a large file after its SHA-256, and a small one after its id in git. It never checks them again."""
-    if not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", blob.name):  # A cache without links keeps no such names.
-        return True
-    digest = hashlib.sha256() if len(blob.name) == 64 else hashlib.sha1(b"blob %d\0" % blob.stat().st_size)
-    with blob.open("rb") as file:
-        return hashlib.file_digest(file, lambda: digest).hexdigest() == blob.name

@@ -43,6 +43,7 @@ def load_tokenizer(folder: Path) -> Callable[[str], list[int]]:
         with (folder / "ranks.txt").open() as lines:
             ranks = {bytes.fromhex(line): rank for rank, line in enumerate(lines)}
         bpe = Encoding(folder.name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
+        ranks.clear()  # tiktoken has made its own copy, and would keep these 20 MB only to be pickled.
         return lambda text: [start, *bpe.encode_ordinary(text[:_READ])[: MAX_PIECES - 2], end]
 
     from tokenizers import Tokenizer, Truncation
