@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -76,6 +77,9 @@ class LexicalIndex:
         column, starts = self._columns.get(term), self._postings.starts
         return 0 if column is None else starts.item(column + 1) - starts.item(column)
 
+    def known(self, terms: Iterable[str]) -> set[str]:
+        return {term for term in self._columns.keys() & terms if self.frequency(term)}
+
     def frequencies(self, ids: Ints) -> Ints:
         known, frequencies = self._by_id
         places = known.searchsorted(ids)
@@ -113,9 +117,11 @@ class LexicalIndex:
         dots = self._phrasings.products(rows, self._as_vector(asked))
         return weights.similarity(dots, asked.norm, self._norms.take(rows), self.metric).clip(0)
 
-    def ids_in(self, rows: Ints) -> Ints:
-        """The ids of the terms that these rows have, with repeats."""
-        return self._ids.take(self._phrasings.places_in(rows))
+    def ids_in(self, rows: Ints) -> list[list[int]]:
+        """The ids of each of these rows' terms."""
+        places, starts = self._phrasings.places_in(rows)
+        ids = self._ids.take(places).tolist()
+        return [ids[start:end] for start, end in pairwise([*starts.tolist(), len(ids)])]
 
     def _as_vector(self, asked: _Asked) -> Floats:
         vector = np.zeros(len(self._ids), np.float32)

@@ -90,14 +90,15 @@ def _homophones(message: Analysis, indexes: Sequence[LexicalIndex], han_words: t
     for token in islice(filter(is_suspect, message.tokens), 2 * _MOST_REPAIRS):  # A broken word is two suspects.
         if token.start < done:
             continue
-        options = [
-            (end - start, frequency, Slip(start, end, word))
+        spans = {
+            message.text[start:place] + character + message.text[place + 1 : end]: (start, end)
             for start, end in _windows(token, message, done)
             if not _frequency(message.text[start:end], indexes)
             for place in range(token.start, token.end)
             for character in _sounding_like(message.text[place])
-            if (frequency := _frequency(word := _with(message.text, start, end, place, character), indexes))
-        ]
+        }
+        known = {word for index in indexes for word in index.known(spans)}
+        options = [(len(word), _frequency(word, indexes), Slip(*spans[word], word)) for word in known]
         if options:
             slip = max(options)[2]
             done = slip.end
@@ -110,10 +111,6 @@ def _windows(token: Token, message: Analysis, done: int) -> list[tuple[int, int]
     starts = [other.start for other in near if done <= other.start <= token.start]
     ends = [other.end for other in near if other.end >= token.end]
     return [(start, end) for start in starts for end in ends if 2 <= end - start <= 4]
-
-
-def _with(text: str, start: int, end: int, place: int, character: str) -> str:
-    return text[start:place] + character + text[place + 1 : end]
 
 
 def _sounding_like(character: str) -> str:

@@ -57,8 +57,10 @@ class Table:
         cells, _, firsts = self._cells_of(lines)
         return np.add.reduceat(vector.take(self.places.take(cells)) * self.values.take(cells), firsts)
 
-    def places_in(self, lines: Ints) -> Ints:
-        return self.places.take(self._cells_of(lines)[0])
+    def places_in(self, lines: Ints) -> tuple[Ints, Ints]:
+        """Returns the places of these lines' cells, and the offset of each line among them."""
+        cells, _, firsts = self._cells_of(lines)
+        return self.places.take(cells), firsts
 
     def _cells_of(self, lines: Ints) -> tuple[Ints, Ints, Ints]:
         """Returns a CSR matrix of these lines: cell numbers, row lengths and row offsets."""

@@ -1,6 +1,10 @@
 """How well an entry's answer fits the message."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
 
 from askonce.ranking.memory import Shelf
 from askonce.ranking.wording import Wording
@@ -16,16 +20,29 @@ class AnswerFit:
     passage_ids: tuple[int, ...] = ()  # of those two
 
 
-def answer_fit(passages: Shelf, entry_id: int, message: Wording, vector: Packed | None) -> AnswerFit | None:
-    """None if the answer has no passages."""
-    rows = passages.rows_of(entry_id)
-    if not len(rows):
-        return None
-    words = float(passages.words.similarities(message.counts, rows).max())
-    term_ids = message.ids.intersection(passages.words.ids_in(rows).tolist())
-    if vector is None or passages.vectors is None:
-        return AnswerFit(words, term_ids)
-    meanings = cosines(vector, passages.vectors.vectors[rows])
-    best = int(meanings.argmax())
-    ids = tuple(dict.fromkeys(passages.ids[rows[[0, best]]].tolist()))
-    return AnswerFit(words, term_ids, meanings.item(0), meanings.item(best), ids)
+AnswerFits = dict[int, AnswerFit]  # by entry id, for the answers that have passages
+
+
+def answer_fits(passages: Shelf, entry_ids: Sequence[int], message: Wording, vector: Packed | None) -> AnswerFits:
+    """All at once, since each call of numpy costs more than its sums do."""
+    rows_of = {entry_id: rows for entry_id in entry_ids if len(rows := passages.rows_of(entry_id))}
+    if not rows_of:
+        return {}
+    rows = np.concatenate(list(rows_of.values()))
+    ids, words = passages.ids[rows].tolist(), passages.words.similarities(message.counts, rows).tolist()
+    term_ids = passages.words.ids_in(rows)
+    meanings = []
+    if vector is not None and passages.vectors is not None:
+        meanings = cosines(vector, passages.vectors.vectors[rows]).tolist()
+    fits, first = {}, 0
+    for entry_id, own_rows in rows_of.items():
+        own = range(first, first + len(own_rows))
+        by_words = max(words[at] for at in own), message.ids.intersection(chain(*(term_ids[at] for at in own)))
+        if meanings:
+            best = max(own, key=meanings.__getitem__)
+            passage_ids = (ids[first],) if best == first else (ids[first], ids[best])
+            fits[entry_id] = AnswerFit(*by_words, meanings[first], meanings[best], passage_ids)
+        else:
+            fits[entry_id] = AnswerFit(*by_words)
+        first = own.stop
+    return fits

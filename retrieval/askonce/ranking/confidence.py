@@ -88,7 +88,10 @@ def value_of(name: str, evidence: Evidence) -> float:
 
 
 def _dot(coefficients: Mapping[str, float], evidence: Evidence) -> float:
-    return sum([weight * value_of(name, evidence) for name, weight in coefficients.items()])
+    total = 0.0
+    for name, weight in coefficients.items():
+        total += weight * (value_of(name, evidence) if "*" in name else evidence[name])
+    return total
 
 
 def _chance(odds: float) -> float:

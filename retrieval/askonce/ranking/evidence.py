@@ -9,7 +9,7 @@ import numpy as np
 from askonce.entry import Entry
 from askonce.lexical.sketch import LIGHT
 from askonce.lexical.weights import Floats
-from askonce.ranking.answers import AnswerFit, answer_fit
+from askonce.ranking.answers import AnswerFit, AnswerFits, answer_fits
 from askonce.ranking.likeness import Likeness, Words
 from askonce.ranking.retrieval import Pool
 from askonce.ranking.wording import Wording
@@ -45,18 +45,26 @@ def weigh(
     closest_first = (-asked).argsort(kind="stable").tolist()
     common = {"entries": math.log(10 + min(likeness.words.total, 1000)), "topic": likeness.topic}
 
-    contenders = []
-    for at, (entry_id, snapshot) in enumerate(pool.leaders.items()):
+    answers, contenders = _answers(message, vector, pool), []
+    for at, entry_id in enumerate(pool.leaders):
         entry, rows = entries[entry_id], [row for row in closest_first if pool.entry_ids[row] == entry_id]
         wordings = [pool.wordings[row] for row in rows]
-        answer = answer_fit(snapshot.passages, entry_id, message, vector)
+        answer = answers.get(entry_id)
         evidence = {name: signal.item(1 + rows[0]) for name, signal in likeness.signals.items()}
         evidence |= {"distinct": distinct[at], "centre": centre[at], **common, **_of_size(entry)}
         evidence |= _of_answer(answer, evidence) | _of_words(message, wordings, answer, likeness.words)
-        terms = likeness.words.shared_terms(message, 1 + rows[0], answer.term_ids if answer else set())
+        terms = likeness.words.shared_terms(1 + rows[0], answer.term_ids if answer else set())
         passage_ids = answer.passage_ids if answer else ()
         contenders.append(Contender(entry, wordings, pool.phrasing_ids[rows[0]], passage_ids, evidence, terms))
     return contenders
+
+
+def _answers(message: Wording, vector: Packed | None, pool: Pool) -> AnswerFits:
+    fits: AnswerFits = {}
+    for snapshot in {each.collection_id: each for each in pool.leaders.values()}.values():
+        entry_ids = [entry_id for entry_id, holder in pool.leaders.items() if holder is snapshot]
+        fits |= answer_fits(snapshot.passages, entry_ids, message, vector)
+    return fits
 
 
 def _of_size(entry: Entry) -> Evidence:

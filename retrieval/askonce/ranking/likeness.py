@@ -8,7 +8,7 @@ import numpy as np
 from askonce.lexical import weights
 from askonce.lexical.grams import gram_counts
 from askonce.lexical.sketch import LIGHT, PART, term_id
-from askonce.lexical.weights import Floats, Ints
+from askonce.lexical.weights import Floats
 from askonce.ranking.memory import Snapshot
 from askonce.ranking.wording import Wording
 from askonce.semantic.embedding import Packed, cosines
@@ -24,27 +24,22 @@ _TINY = np.float32(1e-12)  # A length is taken to be at least this, so that a ro
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    """There is a column for each term that any of the texts has."""
+    """There is a column for each of the message's terms."""
 
-    ids: Ints  # sorted
+    terms: dict[str, int]  # with their ids
     total: int  # phrasings in the FAQ
-    shares: Floats  # each text's weights, at length 1
+    shares: list[list[float]]  # for each text, these terms' weights when all of its weights have length 1
     likeness: Floats
 
-    def columns(self, terms: Sequence[str]) -> Ints:
-        return self.ids.searchsorted(np.array([term_id(term) for term in terms], self.ids.dtype))
-
-    def shared_terms(self, message: Wording, row: int, in_answer: Set[int]) -> dict[str, float]:
+    def shared_terms(self, row: int, in_answer: Set[int]) -> dict[str, float]:
         """What each term adds to the cosine of the message and this text. One that only the answer has adds 0."""
-        terms = list(message.counts)
-        columns = self.columns(terms)
-        added = (self.shares[row].take(columns) * self.shares[0].take(columns)).tolist()
-        return {term: share for term, share in zip(terms, added, strict=True) if share or term_id(term) in in_answer}
+        columns = zip(self.terms.items(), self.shares[0], self.shares[row], strict=True)
+        return {term: asked * stored for (term, id_), asked, stored in columns if stored or id_ in in_answer}
 
     def share_of_message(self, ids: Set[int]) -> float:
         """How much of the message's weight these terms of it have."""
-        weights = self.shares[0]
-        return float(weights.take(self.ids.searchsorted(np.fromiter(ids, self.ids.dtype))).sum() / weights.sum())
+        columns = zip(self.terms.values(), self.shares[0], strict=True)
+        return sum([weight for id_, weight in columns if id_ in ids]) / sum(self.shares[0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +71,7 @@ def compare(
         mixed = np.where(chinese[:, None] == chinese, subject + _WORDS_SHARE * (mixed - subject), subject)
     elif learned is not None:
         usage = by_usage(wordings, learned)
-        subject = mixed = mixed + _USAGE_SHARE * _coverage(wordings[0], words, learned) * (usage - mixed)
+        subject = mixed = mixed + _USAGE_SHARE * _coverage(words, learned) * (usage - mixed)
     return Likeness(words, subject, mixed, signals, topic)
 
 
@@ -96,7 +91,8 @@ def by_words(wordings: Sequence[Wording], snapshots: Sequence[Snapshot], setting
     if settings.metric != "cosine":
         asked = weights.similarity(likeness[0] * norms * norms[0], float(norms[0]), norms, settings.metric)
         likeness[0] = likeness[:, 0] = asked.clip(0)
-    return Words(ids, total, shares, likeness)
+    terms = {term: term_id(term) for term in wordings[0].counts}
+    return Words(terms, total, shares[:, ids.searchsorted(list(terms.values()))].tolist(), likeness)
 
 
 def by_characters(wordings: Sequence[Wording]) -> Floats:
@@ -119,10 +115,10 @@ def by_usage(wordings: Sequence[Wording], learned: WordVectors) -> Floats:
     return vectors @ vectors.T
 
 
-def _coverage(message: Wording, words: Words, learned: WordVectors) -> float:
+def _coverage(words: Words, learned: WordVectors) -> float:
     """The share of the message that has word vectors. Without its rare words, a text is like any other."""
-    columns = words.columns([term for term in message.counts if learned.get(term) is not None])
-    return float(np.square(words.shares[0, columns]).sum())
+    columns = zip(words.terms, words.shares[0], strict=True)
+    return sum(weight**2 for term, weight in columns if learned.get(term) is not None)
 
 
 def _to_length_one(rows: Floats) -> Floats:

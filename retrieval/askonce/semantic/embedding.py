@@ -3,6 +3,8 @@
 import hashlib
 import json
 import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +43,13 @@ class Embedder:
         vector = np.rint((centred * (127 / _RANGE * math.sqrt(self.width))).clip(-127, 127)).astype(np.int8)
         pieces = b"" if output.pieces is None else quantise(output.pieces)[0].tobytes()
         return Embedding(vector, pieces, output.asking)
+
+    def embed_all(self, texts: Sequence[str], threads: int) -> list[Embedding]:
+        """Each is what `embed` gives. A host's own encoder may not be safe to call from several threads."""
+        if threads < 2 or len(texts) < 2 or not isinstance(self.encoder, OnnxEncoder):
+            return [self.embed(text) for text in texts]
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(self.embed, texts))
 
     def _mean(self, *, chinese: bool) -> Vectors:
         if chinese not in self._means:

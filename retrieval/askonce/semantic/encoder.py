@@ -1,5 +1,6 @@
 """Sentence vectors from a converted model."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,8 @@ from askonce.semantic.pieces import load_tokenizer
 from askonce.semantic.verifier import Verifier
 
 Vectors = NDArray[np.float32]
+
+THREADS = min(os.cpu_count() or 1, 4)  # for many texts; each thread takes whole texts
 
 _RECENT = 256  # outputs kept, because the inbox wants that of a question which has just been asked
 

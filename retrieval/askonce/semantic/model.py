@@ -14,7 +14,7 @@ from askonce.errors import ModelError, StoreError
 from askonce.progress import Progress
 from askonce.semantic.cache import load_encoder
 from askonce.semantic.embedding import Embedder, Embedding, Packed
-from askonce.semantic.encoder import Encoder
+from askonce.semantic.encoder import THREADS, Encoder
 from askonce.settings import Settings
 from askonce.store import postings, vectors
 from askonce.store.database import Store
@@ -170,11 +170,12 @@ class Model:
 
     def _compute(self, texts: dict[int, str], embedder: Embedder) -> Iterator[dict[int, Embedding]]:
         ids = list(texts)
+        threads = THREADS - 1 if self._worker else THREADS  # A bot that is serving needs a core.
         for start in range(0, len(ids), _BATCH):
             if self._closed.is_set():
                 return
             batch = ids[start : start + _BATCH]
-            yield {id_: embedder.embed(normalise(texts[id_])) for id_ in batch}
+            yield dict(zip(batch, embedder.embed_all([normalise(texts[id_]) for id_ in batch], threads), strict=True))
             if len(ids) > _INLINE:
                 self._progress("Computing vectors", start + len(batch), len(ids))
 

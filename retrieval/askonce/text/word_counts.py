@@ -29,7 +29,7 @@ class WordCounts:
             hashes.append(hash(word))
             counts.append(int(count))
             previous = word
-        order = np.lexsort((np.negative(counts), hashes))  # A word goes before the same letters as a prefix.
+        order = np.lexsort([np.negative(counts), np.asarray(hashes)])  # A word goes before its like as a prefix.
         self._hashes, self._counts = np.take(hashes, order).data, np.take(counts, order).data
         self._added: dict[str, int] = {}
         self._count_of = lru_cache(maxsize=_RECENT)(self._find)
