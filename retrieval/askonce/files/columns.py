@@ -31,13 +31,18 @@ _NAMES = {
         "相似问 相似问题 相似问法 扩展问 扩展问题 扩展问法 其他问法 问法 同义问 相似問 相似問題 相似問法 擴展問",
         "",
     ),
+    "category": ("", "category categories section group 分类 类别 类目 分组 所属分类 问题分类 问题类型 分類 類別"),
     "id": ("id", ""),
     "fingerprint": ("fingerprint", ""),
     "enabled": ("enabled active 启用 是否启用 啟用 是否啟用", ""),
 }
 _ROLES = {name: (role, rank) for role, ranks in _NAMES.items() for rank in (0, 1) for name in ranks[rank].split()}
 _DECORATION = re.compile(r"[(\[【].*[)\]】]|[\W_]|\d+$")
+_NOTE = re.compile(r"[(\[【].*[)\]】]")
 _TWO_LANGUAGES = re.compile(r"([^\x00-\x7f]+)([a-z]+)|([a-z]+)([^\x00-\x7f]+)")
+# A name's last word says what it is: "Customer question", 建議回答.
+_QUALIFIED = re.compile(r"(?:[a-z]+[ _-]){1,2}([a-z]+)|[\u3400-\u9fff]{1,4}?([\u3400-\u9fff]{2})")
+_TITLES = ("title", "标题", "標題")
 _OFF = {"false", "no", "n", "off", "0", "disabled", "否", "禁用", "停用"}
 
 
@@ -51,6 +56,9 @@ class Columns:
     id: int | None = None
     fingerprint: int | None = None
     enabled: int | None = None
+    category: int | None = None
+    other_answers: tuple[int, ...] = ()  # answer2, answer3
+    title: int | None = None  # stands in where a row has no question
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,13 +85,22 @@ def role_of(name: str) -> tuple[str, int] | None:
     return _ROLES.get(plain)
 
 
+def _last_word(name: str) -> str:
+    plain = _NOTE.sub("", unicodedata.normalize("NFKC", name[:200]).casefold()).strip(" *:")
+    qualified = _QUALIFIED.fullmatch(plain)
+    word = qualified[1] or qualified[2] if qualified else plain
+    return word if len(word) > 1 else ""
+
+
 def is_clear_name(name: str) -> bool:
     role = role_of(name)
     return role is not None and role[1] == 0
 
 
-def find_columns(names: Iterable[str], place: Place, choice: Choice = NO_CHOICE) -> Columns | None:
-    """None unless the names include a question and an answer."""
+def find_columns(
+    names: Iterable[str], place: Place, choice: Choice = NO_CHOICE, *, loosely: bool = False
+) -> Columns | None:
+    """None unless the names include a question and an answer. `loosely` is for a row that is likely to be a header."""
     names = list(names)
     found: dict[tuple[str, int], list[int]] = {}
     chosen = {role: _bare(name) for role, name in (("question", choice.question), ("answer", choice.answer)) if name}
@@ -92,18 +109,28 @@ def find_columns(names: Iterable[str], place: Place, choice: Choice = NO_CHOICE)
             found.setdefault((picked[0], 0), [position])
         elif (role := role_of(name)) and role[0] not in chosen:
             found.setdefault(role, []).append(position)
+        elif loosely and (role := _ROLES.get(_last_word(name))) and role[0] in {"question", "answer"} - chosen.keys():
+            found.setdefault((role[0], 2 + role[1]), []).append(position)
 
     def best(role: str) -> list[int]:
         exact = [position for position in found.get((role, 0), []) if names[position] == role]
-        return exact if exact and role == "answer" else found.get((role, 0)) or found.get((role, 1), [])
+        ranked = (found[role, rank] for rank in range(4) if (role, rank) in found)
+        return exact if exact and role == "answer" else next(ranked, [])
 
     if not best("question") or not best("answer"):
         return None
-    if len(best("answer")) > 1:
+    answer, *others = best("answer")
+    is_numbered = len({_bare(names[at]) for at in best("answer")}) > len(others) and (
+        len({_bare(names[at]).rstrip("0123456789") for at in best("answer")}) == 1
+    )
+    if others and not is_numbered:
         rivals = ", ".join(names[position] for position in best("answer"))
         raise FileError("repeated_column", place, detail=rivals, columns=names)
-    single = (next(iter(best(role)), None) for role in ("id", "fingerprint", "enabled"))
-    return Columns(tuple(best("question")), tuple(best("phrasings")), best("answer")[0], *single)
+    single = (next(iter(best(role)), None) for role in ("id", "fingerprint", "enabled", "category"))
+    title = next((at for at, name in enumerate(names) if at != answer and _last_word(name) in _TITLES), None)
+    return Columns(
+        tuple(best("question")), tuple(best("phrasings")), answer, *single, other_answers=tuple(others), title=title
+    )
 
 
 def _bare(name: str) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 from askonce.files.columns import Choice
 from askonce.files.decoding import decode
 from askonce.files.delimited import read_delimited
-from askonce.files.documents import has_question_lines, read_markdown, read_question_lines
 from askonce.files.folders import files_in
+from askonce.files.labels import ANSWER_LABEL, QUESTION_LABEL
 from askonce.files.limits import MAX_BYTES
 from askonce.files.pictures import FetchPicture, Pictures
 from askonce.files.problems import FileError, naming
@@ -22,15 +22,6 @@ from askonce.files.surroundings import Surroundings
 from askonce.files.workbooks import SIGNATURES, read_workbook
 from askonce.progress import Progress, no_progress
 
-
-def _read_text(text: str, out: Collector) -> None:
-    """Excel saves "Unicode text" as a .txt table, and Notepad adds .txt to any name."""
-    if text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
-        read_json(text, out)
-    else:
-        (read_question_lines if has_question_lines(text) else read_delimited)(text, out)
-
-
 _READERS: dict[str, Callable[[str, Collector], None]] = {
     "csv": read_delimited,
     "tsv": read_delimited,
@@ -39,14 +30,18 @@ _READERS: dict[str, Callable[[str, Collector], None]] = {
     "ndjson": partial(read_json, is_lines=True),
     "yaml": read_yaml,
     "yml": read_yaml,
-    "md": read_markdown,
-    "markdown": read_markdown,
-    "txt": _read_text,
+}
+_DOCUMENTS = {
+    **dict.fromkeys(("md", "markdown", "mdx"), "markdown"),
+    **dict.fromkeys(("html", "htm", "xhtml"), "html"),
+    "rst": "rst",
+    "docx": "docx",
 }
 _WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
-_FORMATS = "CSV, TSV, XLSX, XLS, ODS, JSON, JSONL, YAML, MD, TXT"
+_FORMATS = "CSV, TSV, XLSX, XLS, ODS, JSON, JSONL, YAML, MD, HTML, RST, DOCX, TXT"
 # In a folder, these show that a file is something else, and not that it is an FAQ with a fault.
 _NO_FAQ = ("empty", "no_columns", "bad_entry")
+_SAMPLE = 100_000  # characters
 _SETTING = re.compile(r"[\w.-]+", re.ASCII)
 
 
@@ -92,8 +87,8 @@ def _bytes_of(path: Path) -> bytes:
 def _kind_of(name: str) -> str:
     """Empty unless there is a reader for it."""
     kind, inner = (Path(part).suffix[1:].lower() for part in (name, Path(name).stem))
-    kind = inner if kind == "txt" and inner in _READERS else kind
-    return kind if kind in _READERS or kind in _WORKBOOKS else ""
+    kind = inner if kind == "txt" and (inner in _READERS or inner in _DOCUMENTS) else kind
+    return kind if kind in (*_READERS, *_DOCUMENTS, *_WORKBOOKS, "txt") else ""
 
 
 def _read_file(data: bytes, name: str, out: Collector) -> None:
@@ -101,15 +96,46 @@ def _read_file(data: bytes, name: str, out: Collector) -> None:
         raise FileError("unknown_format", detail=_FORMATS)
     if len(data) > MAX_BYTES:
         raise FileError("too_large", limit=MAX_BYTES)
-    # Renaming a workbook to .csv is common, and many sites serve a text table as .xls.
-    if data.startswith(SIGNATURES):
+    if kind in _DOCUMENTS:
+        _read_document(data, _DOCUMENTS[kind], out)
+    elif data.startswith(SIGNATURES):  # Renaming a workbook to .csv is common.
         read_workbook(data, out)
     elif kind in _WORKBOOKS and (kind != "xls" or data.lstrip().startswith(b"<")):
         raise FileError("damaged", detail=f"not {kind.upper()} inside")
-    else:
+    elif kind == "txt":
+        _read_text(data, out)
+    else:  # Many sites serve a text table as .xls.
         _READERS.get(kind, read_delimited)(decode(data), out)
     if not out.rows and not out.notes:
         raise FileError("empty")
+
+
+def _read_document(data: bytes, kind: str, out: Collector) -> None:
+    from askonce.files.documents.reading import read_document
+
+    read_document(data, kind, out)
+
+
+def _read_text(data: bytes, out: Collector) -> None:
+    """Excel saves "Unicode text" as a .txt table, and Notepad adds .txt to any name."""
+    text = decode(data)
+    if text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
+        read_json(text, out)
+    elif _is_prose(text[:_SAMPLE].splitlines()):
+        _read_document(data, "text", out)
+    else:
+        read_delimited(text, out)
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Whether questions are labelled, or have lines to themselves."""
+    lines = [line.strip() for line in lines if line.strip()]
+    labelled = [line for line in lines if QUESTION_LABEL.match(line)]
+    if labelled and any(map(ANSWER_LABEL.match, [*lines, *(re.split("[?？]", line)[-1] for line in labelled)])):
+        return True
+    asking = sum(line.endswith(("?", "？")) and "\t" not in line for line in lines)
+    is_table = 2 * sum("\t" in line for line in lines) > len(lines)
+    return 1 < asking < 0.6 * len(lines) and not is_table
 
 
 def _read_folder(folder: Path, out: Collector) -> None:
@@ -130,4 +156,4 @@ def _read_folder(folder: Path, out: Collector) -> None:
                 continue
         out.notes.append(Note("file_ignored", Place(file=name)))
     if not out.rows:
-        raise next((error for error in refusals if error.columns), FileError("empty"))
+        raise next((error for error in refusals if error.problem == "no_columns"), FileError("empty"))

@@ -25,6 +25,9 @@ Problem = Literal[
     "too_many_files",
     "too_many_cells",
     "too_deep",
+    "too_much_text",
+    "too_many_elements",
+    "too_slow",
     "question_too_long",
     "answer_too_long",
     "too_many_phrasings",
@@ -34,7 +37,10 @@ _MESSAGES: dict[Problem, str] = {
     "unknown_format": "this kind of file cannot be imported. Save it as one of: {detail}.",
     "export_format": "this kind of file cannot be written. End the name with one of: {detail}.",
     "not_text": "it is not text in an encoding that askonce reads. Save it as UTF-8.",
-    "damaged": "it is damaged, has a password, or is no workbook ({detail}). Open it and save it again as XLSX.",
+    "damaged": (
+        "it is damaged, has a password, or is not what its name says ({detail}). "
+        "Open it and save it again as XLSX or DOCX."
+    ),
     "syntax": "it cannot be parsed ({detail}). Correct it and try again.",
     "empty": "it holds no questions with answers. Check that it is the right file.",
     "no_columns": (
@@ -53,6 +59,9 @@ _MESSAGES: dict[Problem, str] = {
     "too_many_rows": "it has more than the limit of {limit:,} rows. Split it.",
     "too_many_files": "it holds more than the limit of {limit:,} files. Name a folder inside it.",
     "too_many_cells": "it spans more than the limit of {limit:,} cells. Delete stray cells far from the table.",
+    "too_much_text": "it has more than the limit of {limit:,} characters. Split it.",
+    "too_many_elements": "it has more than the limit of {limit:,} lines or elements. Split it.",
+    "too_slow": "it could not be read within the limit of {limit:,} seconds. Split it.",
     "too_deep": "it is nested deeper than the limit of {limit:,} levels. Flatten it.",
     "question_too_long": "a question is longer than the limit of {limit:,} characters. Shorten it.",
     "answer_too_long": "the answer is longer than the limit of {limit:,} characters. Shorten or split it.",

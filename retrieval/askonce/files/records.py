@@ -22,6 +22,8 @@ def to_record(entry: Entry, origin: str) -> dict[str, Any]:
             "spans": [_given(asdict(span)) | {"text": covered(span, entry.answer)} for span in markup.spans],
             "media": markup.media and asdict(markup.media),
             "buttons": [asdict(button) for button in markup.buttons],
+            "album": [asdict(media) for media in markup.album],
+            "page": markup.page,
         }
         record["markup"] = {name: part for name, part in parts.items() if part}
     # Keys that the reader would take for part of the entry go one level down.
@@ -41,7 +43,7 @@ def read_id(value: object) -> int:
 
 def read_markup(fields: Any, answer: str) -> tuple[Markup, list[Reason]]:
     """Spans follow their words if the answer has been edited. Raises ValueError for what Telegram could not send."""
-    parts = _checked(fields, "markup", {}, {"spans": list, "media": dict, "buttons": list})
+    parts = _checked(fields, "markup", {}, {"spans": list, "media": dict, "buttons": list, "album": list, "page": str})
     spans: list[Span | None] = []
     for item in parts.get("spans", ()):
         optional = dict.fromkeys(("url", "language", "custom_emoji_id", "text"), str)
@@ -53,9 +55,10 @@ def read_markup(fields: Any, answer: str) -> tuple[Markup, list[Reason]]:
         if span.type == "text_link" and not span.url:
             raise ValueError("a text_link span needs a url")
         spans.append(relocate(span, words, answer) if words else span)
-    media = Media(**_checked(parts["media"], "media", {"type": str, "file_id": str}, {})) if "media" in parts else None
-    if media and media.type not in _MEDIA:
-        raise ValueError(f"the type of media is one of {', '.join(_MEDIA)}")
+    media = _read_media(parts["media"]) if "media" in parts else None
+    album = tuple(map(_read_media, parts.get("album", ())))
+    if (page := parts.get("page", "")) and not is_link(page):
+        raise ValueError("page is a web address")
     buttons = [
         Button(**_checked(item, "a button", {"text": str, "url": str}, {"row": int}))
         for item in parts.get("buttons", ())
@@ -64,7 +67,14 @@ def read_markup(fields: Any, answer: str) -> tuple[Markup, list[Reason]]:
     losses: list[Reason] = ["formatting_lost"] if None in spans else []
     if len(usable) < len(buttons):
         losses.append("button_lost")
-    return Markup(tuple(filter(None, spans)), media, usable), losses
+    return Markup(tuple(filter(None, spans)), media, usable, album, page=page), losses
+
+
+def _read_media(fields: Any) -> Media:
+    media = Media(**_checked(fields, "media", {"type": str, "file_id": str}, {}))
+    if media.type not in _MEDIA:
+        raise ValueError(f"the type of media is one of {', '.join(_MEDIA)}")
+    return media
 
 
 def _checked(fields: Any, what: str, required: dict[str, Any], optional: dict[str, Any]) -> dict[str, Any]:

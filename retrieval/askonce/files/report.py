@@ -22,6 +22,15 @@ Reason = Literal[
     "outdated",
     "changed_twice",
     "removed",
+    "holds_questions",
+    "few_questions",
+    "text_left_out",
+    "links_lost",
+    "link_unread",
+    "part_lost",
+    "shortened",
+    "stray_picture",
+    "pictures_unread",
 ]
 
 _REASONS: dict[Reason, str] = {
@@ -31,8 +40,8 @@ _REASONS: dict[Reason, str] = {
     "conflict": "is a conflict: {other} has the same wording",
     "duplicate": "repeats {other}",
     "disabled": "is switched off in the file, or is meant only for some users or as a follow-up",
-    "media_lost": "lost its media, which only the old bot or site can reach",
-    "nothing_left": "has nothing left to send without its media, which only the old bot or site can reach",
+    "media_lost": "lost a picture or file that is out of reach, or that Telegram would not show",
+    "nothing_left": "has nothing left to send without a picture or file that is out of reach",
     "button_lost": "lost a button that does not lead to a web address",
     "formatting_lost": "lost the formatting or link of words that are no longer in its answer",
     "sheet_ignored": "was not read: it is hidden, or has no question and answer columns",
@@ -41,6 +50,20 @@ _REASONS: dict[Reason, str] = {
     "outdated": "is older than {other}, which was kept",
     "changed_twice": "is a conflict: {other} has changed too since the export, and was kept",
     "removed": "has been removed since the export. To add it again, empty its id and fingerprint",
+    "holds_questions": (
+        "has what looks like further questions within its answer. If they are, write them like the other questions"
+    ),
+    "few_questions": "and most of the other titles do not read as questions. Check that this is an FAQ",
+    "text_left_out": "starts text that was left out, since it belongs to no question",
+    "links_lost": (
+        "has a link to another page of its site, as later entries may. "
+        "Such links keep only their words unless the page is imported by its address"
+    ),
+    "link_unread": "lost a link that is computed, or does not lead to a web address",
+    "part_lost": "lost a video, or text that the site takes from another file",
+    "shortened": "is too long, and only its opening was kept, with a link to the page",
+    "stray_picture": "has a picture but no entry. Move the picture's top left corner into its entry's row",
+    "pictures_unread": "The workbook's pictures were not read. Save it as XLSX to keep them",
 }
 
 
@@ -70,8 +93,8 @@ class Note:
 
     def __str__(self) -> str:
         other = f"entry {self.other}" if isinstance(self.other, int) else str(self.other)
-        subject = f"{self.place}: {self.question!r}" if self.question else str(self.place)
-        return f"{subject} {_REASONS[self.reason].format(other=other)}."
+        subject = ": ".join(filter(None, (str(self.place), self.question and repr(self.question))))
+        return f"{subject} {_REASONS[self.reason].format(other=other)}.".lstrip()
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,6 +45,7 @@ class Collector:
     def __init__(self, progress: Progress, surroundings: Surroundings, choice: Choice) -> None:
         self.surroundings = surroundings
         self.choice = choice
+        self.is_one_of_many = False  # The file is read as part of a folder.
         self.rows: list[Row] = []
         self.notes: list[Note] = []
         self._progress = progress
@@ -72,7 +73,7 @@ class Collector:
     def for_file_in(self, folder: Path) -> "Collector":
         """A collector for one file of several, which `take` then adds to this one."""
         part = Collector(self._progress, replace(self.surroundings, folder=folder), self.choice)
-        part._seen = self._seen
+        part._seen, part.is_one_of_many = self._seen, True
         return part
 
     def take(self, part: "Collector", file: str) -> None:

@@ -9,7 +9,7 @@ from askonce.files import rose
 from askonce.files.cells import split_phrasings
 from askonce.files.columns import Columns, find_columns, is_clear_name, is_off
 from askonce.files.fingerprints import Fingerprint
-from askonce.files.formatting import read_answer
+from askonce.files.formatting import read_answer, read_question
 from askonce.files.limits import MAX_DEPTH
 from askonce.files.problems import FileError
 from askonce.files.records import read_id, read_markup
@@ -25,7 +25,7 @@ def read_json(text: str, out: Collector, *, is_lines: bool = False) -> None:
     reader = _Reader(out, is_exact=is_lines)
     for count, (line, value) in enumerate(json_values(text)):
         # A file of many values is JSON Lines, whatever its name.
-        if isinstance(value, dict) and (count or find_columns(value, Place(line, "line"))):
+        if isinstance(value, dict) and (count or find_columns(value, Place(line, "line"), out.choice)):
             reader.record(value, Place(line, "line"))
         else:
             reader.document(value, Place(line, "line"))
@@ -44,6 +44,7 @@ class _Reader:
         self._out = out
         self._is_exact = is_exact
         self._items = 0
+        self._category = ""  # of the entries that are being walked
         self._columns: dict[tuple[str, ...], Columns | None] = {}
 
     def document(self, value: Any, place: Place) -> None:
@@ -66,7 +67,7 @@ class _Reader:
             if self._columns_of(value, self._next_place(value)):
                 self.record(value, self._next_place(value))
                 return True
-            return any([self._walk(item, depth + 1) for item in value.values()])  # noqa: C419  # Each must be read.
+            return self._walk_categories(value, depth)
         if not isinstance(value, list):
             return False
         found, stray = False, None
@@ -81,7 +82,18 @@ class _Reader:
             elif item and not (isinstance(item, dict) and [] in item.values() and not any(map(is_clear_name, item))):
                 stray = stray or place  # An empty category is no mistake.
         if stray and (found or depth == 1):
-            raise FileError("bad_entry", stray, detail=_NEEDS)
+            raise FileError("bad_entry", stray, detail=_NEEDS, columns=() if found else _keys_of(value))
+        return found
+
+    def _walk_categories(self, value: dict[str, Any], depth: int) -> bool:
+        """A category is named beside its entries, or by its key where there are several."""
+        outer, found = self._category, False
+        names = [name for key in ("category", "title", "name") if isinstance(name := value.get(key), str)]
+        are_categories = len(value) > 1 and all(isinstance(item, list) for item in value.values())
+        for key, item in value.items():
+            self._category = names[0] if names and depth > 1 else key if are_categories else outer
+            found |= self._walk(item, depth + 1)
+        self._category = outer
         return found
 
     def record(self, record: dict[str, Any], place: Place, losses: Iterable[Reason] = ()) -> None:
@@ -97,7 +109,8 @@ class _Reader:
     def _add(self, record: dict[str, Any], columns: Columns, place: Place, losses: list[Reason]) -> None:
         values = list(record.values())
         asked = [text for at in columns.questions for text in _texts(values[at])]
-        wordings = list(asked)
+        is_as_written = self._is_exact or "fingerprint" in record
+        wordings = list(asked if is_as_written else map(read_question, asked))
         for listed in (values[at] for at in columns.phrasings):
             wordings += split_phrasings(listed) if isinstance(listed, str) and _text(listed) else _texts(listed)
         question, phrasings = tidy(wordings)
@@ -114,16 +127,20 @@ class _Reader:
             extra |= extra.pop("extra")
 
         typed = "\n\n".join(_replies(values[columns.answer]))
+        if any(values[at] for at in columns.other_answers):
+            losses.append("turns_lost")
         answer, markup = typed, Markup()
         if given is not None:
             markup, lost = read_markup(given, typed)
             losses += lost
         elif not self._is_exact and not (mark and mark.had_answer(typed)):
-            read = read_answer(typed, place)
-            answer, markup = read.text, Markup(read.spans)
+            read = read_answer(typed, place, self._out.surroundings)
+            answer, markup = read.text, read.markup
             losses += read.losses
         entry_id = 0 if columns.id is None else read_id(values[columns.id])
-        entry = Entry(question, answer, phrasings, markup, extra, entry_id)
+        named = None if columns.category is None or mark else values[columns.category]
+        category = named.strip() if isinstance(named, str) else self._category
+        entry = Entry(question, answer, phrasings, markup, extra, entry_id, category=str(category))
         is_entry = self._is_exact or bool(mark)
         lists_all = is_entry and bool(columns.phrasings)
         self._out.add(Row(entry, place, typed, mark, is_entry, lists_all, all_markup=bool(mark)), losses)
@@ -131,7 +148,7 @@ class _Reader:
     def _columns_of(self, record: dict[str, Any], place: Place) -> Columns | None:
         keys = tuple(record)
         if keys not in self._columns:
-            found = find_columns(keys, place)
+            found = find_columns(keys, place, self._out.choice)
             # Beside our own names, a key such as `query` or `variants` is the user's.
             if found and "question" in keys:
                 found = replace(found, questions=(keys.index("question"),))
@@ -146,6 +163,10 @@ class _Reader:
 
     def _next_place(self, value: Any) -> Place:
         return Place(value.line, "line") if isinstance(value, Located) else Place(self._items + 1, "item")
+
+
+def _keys_of(items: list[Any]) -> list[str]:
+    return list(items[0]) if isinstance(items[0], dict) else []
 
 
 def _is_pair(value: Any) -> bool:

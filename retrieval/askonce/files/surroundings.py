@@ -16,6 +16,8 @@ class Surroundings:
 
     def absolute(self, reference: str) -> str:
         reference = reference.strip().replace(" ", "%20")
+        if reference.startswith(("http://", "https://", "data:")):
+            return reference
         try:
             return urljoin(self.address or ("https:" if reference.startswith("//") else ""), reference)
         except ValueError:  # such as http://[your-server]/

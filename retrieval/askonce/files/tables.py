@@ -1,37 +1,21 @@
-"""Finds the entries in a grid of cells, wherever the grid came from."""
+"""Finds the header and the columns of a table."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
-from askonce.entry import Entry, Markup, Span
-from askonce.files.cells import split_phrasings, split_question, unguard
-from askonce.files.columns import NO_CHOICE, Choice, Columns, find_columns, is_clear_name, is_off
-from askonce.files.fingerprints import Fingerprint
-from askonce.files.formatting import read_answer, unix_lines
-from askonce.files.html_text import Formatted
+from askonce.files.columns import NO_CHOICE, Choice, Columns, find_columns, is_clear_name
+from askonce.files.grid import Line, Table
 from askonce.files.problems import FileError
-from askonce.files.records import read_id
-from askonce.files.report import Note, Place
-from askonce.files.rows import Collector, Row, tidy
-from askonce.files.spans import is_link, units
+from askonce.files.report import Note
+from askonce.files.rows import Collector
+from askonce.files.table_rows import read_rows
+
+__all__ = ["HEADER_WITHIN", "Line", "Table", "filled", "find_header", "read_tables"]
 
 HEADER_WITHIN = 30  # rows that are not empty
-_QNA_BREAK = re.compile(r"(?:\\n){2,}")  # QnA Maker writes a line end as a backslash and an n.
-
-Line = tuple[int, list[str]]  # a row's number, as a spreadsheet shows it, and its cells
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    lines: Sequence[Line]  # none of them empty
-    sheet: str = ""
-    delimiter: str = ""  # of a text file
-    links: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by row number and column
-
-    def place(self, number: int) -> Place:
-        return Place(number, "row", self.sheet)
+_ASKS = ("?", "？")
+_LONGEST_NAME = 20  # characters
 
 
 def read_tables(tables: Sequence[Table], out: Collector) -> None:
@@ -42,23 +26,41 @@ def read_tables(tables: Sequence[Table], out: Collector) -> None:
         if header:
             at, columns = header
             names = table.lines[at][1]
-            body = replace(table, lines=[line for line in table.lines[at + 1 :] if line[1] != names])
+            lines = [line for line in table.lines[at + 1 :] if line[1] != names]
+            asked, told = (names[column].rstrip().endswith(_ASKS) for column in (columns.questions[0], columns.answer))
+            if out.choice and asked and not told:
+                lines.insert(0, table.lines[at])  # There is no header: the columns were chosen by their first cells.
+            body = replace(table, lines=lines)
             if table.delimiter:
                 _refuse_spills(body, names, columns)
-            _read_rows(body, columns, [name.strip().casefold() for name in names], out)
+            if table.delimiter and columns.fingerprint is None:
+                _refuse_swallowed_rows(body, len(filled(names)))
+            read_rows(body, columns, [name.strip().casefold() for name in names], out)
         elif any(headers):
             out.notes.append(Note("sheet_ignored", table.place(0)))
         elif out.choice:
             raise _unclear(table)
         else:
-            _read_rows(table, _two_columns(table), [], out)
+            if table.delimiter:
+                _refuse_swallowed_rows(table, 2)
+            read_rows(table, _two_columns(table), [], out)
 
 
 def find_header(table: Table, choice: Choice = NO_CHOICE) -> tuple[int, Columns] | None:
     for at, (number, cells) in enumerate(table.lines[:HEADER_WITHIN]):
         if columns := find_columns(cells, table.place(number), choice):
             return at, columns
+    if table.lines:
+        at = _likely_header(table)
+        if columns := find_columns(table.lines[at][1], table.place(table.lines[at][0]), choice, loosely=True):
+            return at, columns
     return None
+
+
+def _likely_header(table: Table) -> int:
+    """The first of the fullest rows near the top."""
+    widths = [len(filled(cells)) for _, cells in table.lines[:HEADER_WITHIN]]
+    return widths.index(max(widths))
 
 
 def filled(cells: Sequence[str]) -> tuple[int, ...]:
@@ -66,8 +68,7 @@ def filled(cells: Sequence[str]) -> tuple[int, ...]:
 
 
 def _unclear(table: Table) -> FileError:
-    """The header is taken to be the first of the fullest rows near the top."""
-    number, cells = max(table.lines[:HEADER_WITHIN], key=lambda line: len(filled(line[1])))
+    number, cells = table.lines[_likely_header(table)]
     return FileError("no_columns", table.place(number), columns=cells)
 
 
@@ -83,9 +84,24 @@ def _two_columns(table: Table) -> Columns:
             raise FileError("extra_cells", table.place(number), detail=repr(table.delimiter))
         if used != pair:
             raise _unclear(table)
-    asking = [sum(cells[column].rstrip().endswith(("?", "？")) for *_, cells in wide) for column in pair]
+    asking = [sum(cells[column].rstrip().endswith(_ASKS) for *_, cells in wide) for column in pair]
     question, answer = reversed(pair) if asking[0] == 0 and asking[1] > len(wide) / 2 and len(wide) > 1 else pair
+    # Two short names above a column of questions are a header in words that we do not know.
+    is_named = all(len(cells[at]) <= _LONGEST_NAME and cells[at].replace(" ", "").isalpha() for at in pair)
+    if is_named and len(wide) > 2 and max(asking) == len(wide) - 1:
+        raise _unclear(table)
     return Columns((question,), (), answer)
+
+
+def _refuse_swallowed_rows(table: Table, width: int) -> None:
+    """A quote that is never closed runs on until some later row happens to end with one."""
+    delimiter = table.delimiter
+    for number, cells in table.lines:
+        for cell in (cell for cell in cells if "\n" in cell and delimiter in cell):
+            further = [line for line in cell.splitlines()[1:] if line.strip()]
+            are_rows = further and all(line.count(delimiter) >= width - 1 and line[0] != delimiter for line in further)
+            if are_rows and (delimiter == "\t" or any(mark + delimiter in cell for mark in _ASKS)):
+                raise FileError("bad_quotes", table.place(number))
 
 
 def _refuse_spills(table: Table, names: Sequence[str], columns: Columns) -> None:
@@ -97,55 +113,3 @@ def _refuse_spills(table: Table, names: Sequence[str], columns: Columns) -> None
         has_shifted = len(cells) > usual and "".join(cells[columns.answer + 1 :]).strip()
         if has_shifted or "".join(cells[last + 1 :]).strip():
             raise FileError("extra_cells", table.place(number), detail=repr(table.delimiter))
-
-
-def _read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collector) -> None:
-    is_qna_maker = "qnaid" in names or {"source", "metadata"} <= set(names)
-    context_only = names.index("iscontextonly") if "iscontextonly" in names else None
-    for number, cells, further in _with_continuations(table, columns):
-        place, typed = table.place(number), _cell(cells, columns.answer)
-        mark = Fingerprint.parse(_cell(cells, columns.fingerprint).strip())
-        asked = [_cell(cells, column) for column in columns.questions]
-        question, phrasings = tidy(
-            (asked if mark else [text for cell in asked for text in split_question(cell)])
-            + [text for cell in further for text in split_phrasings(cell, is_export=bool(mark))]
-        )
-        if mark and not "".join(asked).strip():
-            question = ""  # An exported phrasing may be a member's words, and must not become the title.
-        if not question and not typed.strip():
-            continue  # Only other columns are filled: a category's heading, or a row number.
-        if is_off(_cell(cells, columns.enabled)) or _cell(cells, context_only).lower() == "true":
-            out.skip("disabled", place, question)
-            continue
-        if mark and not mark.had_answer(typed):
-            typed = unix_lines(typed)
-        if mark and mark.had_answer(typed):
-            answer = Formatted(typed)
-        else:
-            answer = read_answer(_QNA_BREAK.sub(r"\n\n", typed).replace("\\n", "\n") if is_qna_maker else typed, place)
-        spans, link = answer.spans, table.links.get((number, columns.answer), "")
-        if is_link(link) and answer.text and answer.text not in link and link.rstrip("/") not in answer.text:
-            spans += (Span("text_link", 0, units(answer.text), link),)
-        entry = Entry(question, answer.text, phrasings, Markup(spans), id=read_id(_cell(cells, columns.id)))
-        row = Row(entry, place, typed, mark, distinct=bool(mark), all_phrasings=bool(mark and columns.phrasings))
-        out.add(row, answer.losses)
-
-
-def _with_continuations(table: Table, columns: Columns) -> Iterator[tuple[int, list[str], list[str]]]:
-    """Each row with its cells of phrasings, and those of the rows below it that hold nothing but phrasings."""
-    current = None
-    for number, cells in table.lines:
-        further = [_cell(cells, column) for column in columns.phrasings]
-        is_own = any(_cell(cells, column).strip() for column in (*columns.questions, columns.answer))
-        if current and not is_own:
-            current[2].extend(further)
-            continue
-        if current:
-            yield current
-        current = (number, cells, further)
-    if current:
-        yield current
-
-
-def _cell(cells: Sequence[str], column: int | None) -> str:
-    return unguard(cells[column]) if column is not None and column < len(cells) else ""

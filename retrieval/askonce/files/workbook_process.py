@@ -5,7 +5,6 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
@@ -20,10 +19,13 @@ _LITERAL = re.compile(r'"([^"]*)"|\[\$([^-\]]*)[^\]]*\]|\\(.)|\[[^\]]*\]|[_*].')
 _STYLED_NUMBERS = re.compile(rb'numFmtId="(?:[1-9]|10|3[7-9]|4[0-4]|1[6-9]\d|[2-9]\d\d)"')
 _ODS_NUMBER = re.compile(rb'office:(?:value-type="(?:percentage|currency)"|value="[^"]*")')
 _ODS_UNIT_CELL = re.compile(rb'<table:table-cell [^>]*office:value-type="(?:percentage|currency)"[^>]*(?<!/)>')
+_ODS_LINK = re.compile(rb'<text:a [^>]*xlink:href="(https?:[^"]*)"[^>]*>(.*?)</text:a>')
+_LINK_OR_PICTURE = re.compile(rb'HYPERLINK\(|IMAGE\(|DISPIMG\(|drawing [^<>]*id=| vm="')
+_PICTURE_FORMULA = re.compile(r"=(?:_xlfn\.)?DISPIMG\(.*\)")  # what WPS leaves as the value of a picture's cell
+_PICTURE_IN_XLS = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff[\xe0\xe1]")
 
 
 class Bounds(NamedTuple):
-    memory: int
     unpacked: int
     cells: int
     rows: int
@@ -34,14 +36,18 @@ class LimitError(Exception):
 
 
 def read(data: bytes, bounds: Bounds) -> dict[str, Any]:
-    kind = "xls"
+    kind, has_extras = "xls", False
+    has_unreadable_pictures = not data.startswith(b"PK") and _PICTURE_IN_XLS.search(data) is not None
     if data.startswith(b"PK"):
         archive = ZipFile(io.BytesIO(data))
         if sum(member.file_size for member in archive.infolist()) > bounds.unpacked:
             raise LimitError("unpacks_too_large")
         kind = "xlsx" if "xl/workbook.xml" in archive.namelist() else "other"
         if "content.xml" in archive.namelist():
-            kind, data = "ods", _with_units_as_text(archive)
+            kind, data = "ods", _with_all_as_text(archive)
+            has_unreadable_pictures = any(name.startswith("Pictures/") for name in archive.namelist())
+        parts = (name for name in archive.namelist() if name.startswith("xl/worksheets/") and name.endswith(".xml"))
+        has_extras = any(_LINK_OR_PICTURE.search(archive.read(name)) for name in parts)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     visible, hidden, rows, characters = [], [], 0, 0
     for about in workbook.sheets_metadata:
@@ -60,16 +66,33 @@ def read(data: bytes, bounds: Bounds) -> dict[str, Any]:
         characters += sum(len(cell) for _, cells in lines for cell in cells)
         if rows > bounds.rows or characters > bounds.unpacked:
             raise LimitError("too_many_rows" if rows > bounds.rows else "unpacks_too_large")
-        links = (
-            [(at.range[0][0] + 1, at.range[0][1], at.target or "") for at in sheet.hyperlinks] if kind == "xlsx" else []
-        )
-        visible.append({"name": about.name, "lines": lines, "links": links})
-    return {"visible": visible, "hidden": hidden}
+        visible.append({"name": about.name, "lines": lines, "links": _links(sheet, data, kind)})
+    return {
+        "visible": visible,
+        "hidden": hidden,
+        "has_extras": has_extras,
+        "has_unreadable_pictures": has_unreadable_pictures,
+    }
+
+
+def _links(sheet: CalamineSheet, data: bytes, kind: str) -> list[tuple[int, int, str]]:
+    if kind == "xlsx":
+        return [(at.range[0][0] + 1, at.range[0][1], at.target) for at in sheet.hyperlinks if at.target]
+    if kind == "xls" and "http".encode("utf-16-le") in data:
+        links = _xls(data).sheet_by_name(sheet.name).hyperlink_list
+        return [(link.frowx + 1, link.fcolx, link.url_or_path) for link in links if link.type == "url"]
+    return []
+
+
+def _xls(data: bytes) -> Any:
+    import xlrd
+
+    return xlrd.open_workbook(file_contents=data, formatting_info=True, on_demand=True, logfile=io.StringIO())
 
 
 def _grid(sheet: CalamineSheet, data: bytes, kind: str) -> list[list[str]]:
     values = sheet.to_python(skip_empty_area=False)
-    grid = [[value if isinstance(value, str) else _plain(value) for value in row] for row in values]
+    grid = [[_plain(value) for value in row] for row in values]
     numbers = {
         (row, column): value
         for row, cells in enumerate(values)
@@ -87,6 +110,8 @@ def _grid(sheet: CalamineSheet, data: bytes, kind: str) -> list[list[str]]:
 
 
 def _plain(value: object) -> str:
+    if isinstance(value, str):
+        return "" if value.startswith("=") and _PICTURE_FORMULA.fullmatch(value) else value
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
@@ -103,9 +128,7 @@ def _plain(value: object) -> str:
 def _number_formats(data: bytes, kind: str, name: str) -> Iterator[tuple[int, int, str]]:
     """calamine gives 0.15 for a cell that shows 15%. These slower libraries know the format."""
     if kind == "xls":
-        import xlrd
-
-        book = xlrd.open_workbook(file_contents=data, formatting_info=True, on_demand=True, logfile=io.StringIO())
+        book = _xls(data)
         for row, cells in enumerate(book.sheet_by_name(name).get_rows()):
             for column, cell in enumerate(cells):
                 yield row, column, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
@@ -133,8 +156,11 @@ def _shown(value: float, pattern: str) -> str:
     return f"{'-' if value < 0 else ''}{before}{digits}{after}".strip()
 
 
-def _with_units_as_text(archive: ZipFile) -> bytes:
-    """ODS stores what a cell shows beside its value. Without the value, calamine reads the former."""
+def _with_all_as_text(archive: ZipFile) -> bytes:
+    """ODS stores what a cell shows beside its value. Without the value, calamine reads the former.
+
+    A link's address goes after its words.
+    """
 
     def as_text(cell: re.Match[bytes]) -> bytes:
         return _ODS_NUMBER.sub(b"", cell[0])[:-1] + b' office:value-type="string">'
@@ -143,23 +169,21 @@ def _with_units_as_text(archive: ZipFile) -> bytes:
     with ZipFile(copy, "w") as rewritten:
         for name in archive.namelist():
             content = archive.read(name)
-            rewritten.writestr(name, _ODS_UNIT_CELL.sub(as_text, content) if name == "content.xml" else content)
+            if name == "content.xml":
+                content = _ODS_LINK.sub(_with_address, _ODS_UNIT_CELL.sub(as_text, content))
+            rewritten.writestr(name, content)
     return copy.getvalue()
 
 
-def main() -> None:
-    bounds = Bounds(*map(int, sys.argv[1:]))
-    with suppress(ImportError, ValueError):  # Not every system has this limit.
-        import resource
+def _with_address(link: re.Match[bytes]) -> bytes:
+    return link[2] if link[1].rstrip(b"/") in link[2] else b"%s (%s)" % (link[2], link[1])
 
-        resource.setrlimit(resource.RLIMIT_AS, (bounds.memory, bounds.memory))
-    sys.modules["numpy"] = None  # type: ignore[assignment]  # openpyxl would load it, with a stack for each core.
+
+def main() -> None:
     try:
-        result = read(sys.stdin.buffer.read(), bounds)
+        result = read(sys.stdin.buffer.read(), Bounds(*map(int, sys.argv[1:])))
     except LimitError as error:
         result = {"problem": str(error)}
-    except MemoryError:
-        result = {"problem": "unpacks_too_large"}
     sys.stdout.buffer.write(json.dumps(result, ensure_ascii=False).encode())
 
 

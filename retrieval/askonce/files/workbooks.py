@@ -1,15 +1,14 @@
-"""XLSX, XLS and ODS.
+"""XLSX, XLS and ODS."""
 
-A workbook is opened in a process of its own. A few stray cells can make the library allocate gigabytes, and when that
-fails it aborts the process, which must not be the bot.
-"""
-
+import base64
 import json
-import subprocess
-import sys
+from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
+from askonce.entry import Media
 from askonce.files import limits
+from askonce.files.isolation import run_isolated
 from askonce.files.problems import FileError
 from askonce.files.report import Note, Place
 from askonce.files.rows import Collector
@@ -24,24 +23,28 @@ def read_workbook(data: bytes, out: Collector) -> None:
         "too_many_cells": limits.MAX_CELLS,
         "too_many_rows": limits.MAX_ROWS,
     }
-    bounds = (limits.MAX_MEMORY, limits.MAX_UNPACKED, limits.MAX_CELLS, limits.MAX_ROWS + HEADER_WITHIN)
-    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py")), *map(str, bounds)]
-    done = subprocess.run(command, input=data, capture_output=True, check=False)
-    if done.returncode:
-        complaint = done.stderr.decode(errors="replace").strip()
-        if "memory allocation" in complaint or "Cell limit" in complaint:
-            raise FileError("too_many_cells", limit=limits.MAX_CELLS)
-        raise FileError("damaged", detail=complaint.rpartition("\n")[2].partition(": ")[2])
-    sheets = json.loads(done.stdout)
-    if "problem" in sheets:
-        raise FileError(sheets["problem"], limit=allowed[sheets["problem"]])
-    out.notes += [Note("sheet_ignored", Place(sheet=name)) for name in sheets["hidden"]]
-    tables = [
-        Table(
-            sheet["lines"],
-            sheet["name"] if len(sheets["visible"]) > 1 else "",
-            links={(number, column): url for number, column, url in sheet["links"]},
-        )
-        for sheet in sheets["visible"]
-    ]
+    bounds = (limits.MAX_UNPACKED, limits.MAX_CELLS, limits.MAX_ROWS + HEADER_WITHIN)
+    book = _printed_by("workbook_process.py", data, *bounds)
+    if "problem" in book:
+        raise FileError(book["problem"], limit=allowed[book["problem"]])
+    out.notes += [Note("sheet_ignored", Place(sheet=name)) for name in book["hidden"]]
+    if book["has_unreadable_pictures"]:
+        out.notes.append(Note("pictures_unread", Place()))
+    extras = _printed_by("xlsx_process.py", data) if book["has_extras"] else {"sheets": {}, "pictures": {}}
+    media = {
+        name: out.surroundings.pictures.from_bytes(base64.b64decode(text)) for name, text in extras["pictures"].items()
+    }
+    tables = []
+    for sheet in book["visible"]:
+        extra = extras["sheets"].get(sheet["name"], {})
+        pictures: dict[int, list[Media | None]] = defaultdict(list)
+        for number, _, name in sorted(extra.get("pictures", ()), key=lambda picture: picture[:2]):
+            pictures[number].append(media.get(name))
+        links = {(number, column): url for number, column, url in (*sheet["links"], *extra.get("links", ()))}
+        name = sheet["name"] if len(book["visible"]) > 1 else ""
+        tables.append(Table(sheet["lines"], name, links=links, pictures=dict(pictures)))
     read_tables(tables, out)
+
+
+def _printed_by(program: str, data: bytes, *arguments: int) -> Any:
+    return json.loads(run_isolated(Path(__file__).with_name(program), data, *arguments))
