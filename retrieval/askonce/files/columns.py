@@ -126,11 +126,10 @@ def find_columns(
     if others and not is_numbered:
         rivals = ", ".join(names[position] for position in best("answer"))
         raise FileError("repeated_column", place, detail=rivals, columns=names)
-    single = (next(iter(best(role)), None) for role in ("id", "fingerprint", "enabled", "category"))
+    single = {role: next(iter(best(role)), None) for role in ("id", "fingerprint", "enabled", "category")}
     title = next((at for at, name in enumerate(names) if at != answer and _last_word(name) in _TITLES), None)
-    return Columns(
-        tuple(best("question")), tuple(best("phrasings")), answer, *single, other_answers=tuple(others), title=title
-    )
+    questions, phrasings = tuple(best("question")), tuple(best("phrasings"))
+    return Columns(questions, phrasings, answer, **single, other_answers=tuple(others), title=title)
 
 
 def _bare(name: str) -> str:

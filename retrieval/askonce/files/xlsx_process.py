@@ -1,7 +1,7 @@
 """A program that reads an XLSX workbook from standard input, and prints in JSON what its cells' values do not hold.
 
-For each sheet it gives the `links` of formulas and the `pictures`, each as a row from 1, a column from 0, and an address
-or a picture's name. That is empty for what cannot be read. The pictures follow by name, in base64.
+For each sheet it gives the `links` of formulas and the `pictures`, each as a row from 1, a column from 0, and an
+address or a picture's name. That is empty for what cannot be read. The pictures follow by name, in base64.
 """
 
 import base64

@@ -13,7 +13,8 @@ _FENCE = re.compile(r"(?P<lead>[\s>]*(?:(?:[-*+]|\d+[.)]) +)?)(?P<mark>`{3,}(?!.
 _CONTAINER = re.compile(r"(?:::{2,}|///(?= |$))\s*\{?(?P<name>[\w-]*)\}?(?P<rest>.*)")
 _TAB = re.compile(r'===[+!]? +(".*")')
 _UNSHOWN = re.compile(
-    r"import .+ from ['\"].*|import ['\"].*|export const .*;|\[{1,2}_?toc_?\]{1,2}|[*-] TOC|\([\w.-]+\)=|:[\w-]+:(?: .*)?(?#option)",
+    r"import .+ from ['\"].*|import ['\"].*|export const .*;|\[{1,2}_?toc_?\]{1,2}|[*-] TOC"
+    r"|\([\w./-]+\)=|:[\w-]+:(?: .*)?",  # a target and an option of MyST
     re.IGNORECASE,
 )
 _TIGHT_HEADING = re.compile(r"^( {0,3})(#{1,6})(?:[\xa0\u3000\u2002-\u200b]+|(?<=##)(?=[^\s#])|(?=[^\s#!].*[?？]\s*$))")

@@ -25,6 +25,7 @@ _STARTS_BLOCK = re.compile(rf"#{{1,6}} |```|~~~|[-*+] |\d+\. |> |\||[{OPEN}{CLOS
 _VERBATIM = re.compile(r"<(?:pre|script|style|textarea|code)\b|<!--", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*)[^<>]*>")
 _MAY_STAY_OPEN = frozenset({"br", "hr", "img", "embed", "wbr", "source", "p", "li", "dt", "dd", "tr", "td", "th"})
+_WRAPPED_LINE = re.compile(r"[ -~]{55,80}[^.?!:]")
 _INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 
 
@@ -50,13 +51,23 @@ def _rendered(parser: MarkdownIt, text: str) -> str:
     for token in tokens:
         if token.nesting == 1 and token.map:
             token.attrs["data-line"] = token.map[0] + 1
-        if token.type == "admonition_title_open" or token.type == "admonition_title_close":
+        if token.type.startswith("admonition_title"):
             token.tag = "summary"
+        if token.children and parser.options["breaks"]:
+            _unwrap(token.content.split("\n"), token.children)
     tags = {(tag[1], tag[2].lower()) for tag in _TAG.finditer(text)}
     paired = {name for slash, name in tags if slash and ("", name) in tags} - {"html", "head", "body", "title"}
     html = parser.renderer.render(tokens, parser.options, {"paired": paired})
     boxed = _BOX.sub(lambda box: f"<details><summary>{box[1]}</summary>", html)
     return boxed.replace(CLOSE, "</details>").replace(OPEN, "")
+
+
+def _unwrap(lines: list[str], tokens: list[Token]) -> None:
+    """In plain text, a full line that stops in the middle of a sentence goes on in the next."""
+    breaks = [token for token in tokens if token.type in ("softbreak", "hardbreak")]
+    for line, token in zip(lines, breaks, strict=False):
+        if _WRAPPED_LINE.fullmatch(line.strip()):
+            token.type, token.content = "text", "\n"
 
 
 @cache

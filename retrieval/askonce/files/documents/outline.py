@@ -98,17 +98,14 @@ class _Outline:
         for section in siblings:
             heading = section.heading
             assert heading
-            role: Role | None
-            if (within_answer and not self._stands_apart(section, follows_question)) or (heading.is_part and follows_question):
-                role = None
-            else:
-                role = self._role(section, heading, beside_categories)
-            if role:
-                self.roles[heading] = role
+            is_part = not self._stands_apart(section, follows_question) if within_answer else heading.is_part
+            if is_part and (within_answer or follows_question):
+                continue  # with all that is under it, since the answer may go on after that
+            role = self.roles[heading] = self._role(section, heading, beside_categories)
             self.roles |= dict.fromkeys(section.questions, "question")
             self._has_begun |= role == "question" or bool(section.questions)
             follows_question |= role == "question"
-            holds_parts = role in (None, "question", "other") and not self._is_category(section)
+            holds_parts = role in ("question", "other") and not self._is_category(section)
             self.settle(section.children, within_answer=holds_parts)
 
     def _role(self, section: Section, heading: Title, beside_categories: bool) -> Role:
@@ -138,7 +135,8 @@ class _Outline:
             return False
         if heading.asks:
             return count_words(heading.text) > 2 or self._usual[heading.level] > COMPLAINS
-        return bool(section.questions) or (follows_question and heading.weight >= COMPLAINS)
+        holds_questions = bool(section.questions) or sum(child.asks for child in section.children) > 1
+        return holds_questions or (follows_question and heading.weight >= COMPLAINS)
 
     def _is_category(self, section: Section) -> bool:
         """Whether what stands under the heading reads more like questions than the heading does."""

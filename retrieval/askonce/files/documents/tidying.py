@@ -7,9 +7,16 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from askonce.files.documents.blocks import BOXES, HEADINGS
+from askonce.files.labels import QUESTION_LABEL
 from askonce.files.limits import MAX_ELEMENTS, MAX_HTML_DEPTH
 from askonce.files.problems import FileError
 
+# The parser drops whatever follows </html>, and lxml cannot move text that holds control characters.
+_UNPARSED = re.compile(
+    r"</(?:html|body)\s*>|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[0-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
+    re.IGNORECASE,
+)
 _UNSEEN = ("head", "script", "style", "svg", "noscript", "select", "textarea", "input", "dialog", "canvas")
 _FURNITURE_TAGS = ("nav", "footer", "address")
 _FURNITURE = re.compile(
@@ -32,8 +39,13 @@ _TOGGLES = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
 _TO_TOP = re.compile(
     r"\W*(?:(?:(?:go |jump |scroll )?back|return|go|jump|scroll|up)(?: up)?(?: to)?(?: the)? )?"
-    r"(?:top(?: of (?:the )?page)?|(?:table of )?contents|toc|index)\W*|\W*(?:返回|回到?)(?:顶部|頂部|目录|目錄|页首)\W*|[\W_]*",
+    r"(?:top(?: of (?:the )?page)?|(?:table of )?contents|toc|index)\W*"
+    r"|\W*(?:返回|回到?)(?:顶部|頂部|目录|目錄|页首)\W*"
+    r"|[\W_]*",
     re.IGNORECASE,
+)
+_DATELINE = re.compile(
+    r"(?:this page (?:was )?)?last (?:modified|updated|edited).{0,50}|最后(?:更新|修改).{0,30}", re.I
 )
 _SMALL = 400  # characters; furniture with more text than this outside its links is taken for content
 _LONGEST_FOLD = 300  # characters
@@ -43,14 +55,7 @@ def parse(source: str) -> HtmlElement:
     if source.count("<") > 2 * MAX_ELEMENTS:
         raise FileError("too_many_elements", limit=MAX_ELEMENTS)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    # The parser drops whatever follows </html>, and lxml cannot move text that holds control characters.
-    source = re.sub(r"</(?:html|body)\s*>|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "", source, flags=re.IGNORECASE)
-    source = re.sub(
-        r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|[xX]0*(?:[0-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
-        "",
-        source,
-        flags=re.IGNORECASE,
-    )
+    source = _UNPARSED.sub("", source)
     root = etree.fromstring(source.encode(errors="replace"), parser) if source.strip() else None
     if root is None:
         raise FileError("empty")
@@ -80,9 +85,9 @@ def _without_furniture(root: HtmlElement) -> HtmlElement:
     prose, marks = _prose(root)
     for main in (*root.iter("main"), *root.iterfind(".//*[@role='main']"), *root.iter("article")):
         is_inside = main is not root and any(ancestor is root for ancestor in main.iterancestors())
-        if is_inside and 2 * prose[main] > prose[root] and marks[root] - marks[main] < 3:
-            if main.tag != "article" or len(root.findall(".//article")) == 1:
-                root = main
+        holds_the_text = is_inside and 2 * prose[main] > prose[root] and marks[root] - marks[main] < 3
+        if holds_the_text and (main.tag != "article" or len(root.findall(".//article")) == 1):
+            root = main
     for element in list(root.iterdescendants(*BOXES)):
         names = f"{element.get('class', '')} {element.get('role', '')}"
         if element.tag == "div" and not (len(element) and element[0].tag in (*HEADINGS, "span")):
@@ -128,6 +133,8 @@ def _is_unwanted(element: HtmlElement) -> bool:
         return (
             len(text) < 40 and not has_picture and bool(_TO_TOP.fullmatch(text)) and (is_wordless or _is_alone(element))
         )
+    if tag in ("p", "small") and len(element) < 3 and _DATELINE.fullmatch(element.text_content().strip()):
+        return True
     if tag == "button":
         return not _is_fold(element) and not any(True for _ in element.iterancestors(*HEADINGS))
     if tag in ("span", "i") and element.get("aria-hidden") == "true":
@@ -170,6 +177,8 @@ def _standardise(element: HtmlElement) -> None:
         return
     elif element.get("role") == "heading" and element.get("aria-level", "") in tuple("123456"):
         element.tag = f"h{element.get('aria-level')}"
+    elif "question" in element.classes and (after := element.getnext()) is not None and "answer" in after.classes:
+        _label(element)
     elif _is_fold(element):
         heading = next(element.iterancestors(*HEADINGS), None)
         if heading is not None:
@@ -182,6 +191,16 @@ def _standardise(element: HtmlElement) -> None:
         element.tag = "span"
     elif tag == "img" and element.get("data-src"):  # It is loaded when it comes into view.
         element.set("src", element.get("data-src", ""))
+
+
+def _label(question: HtmlElement) -> None:
+    """Gives a question that only its class marks the label that others type. A cell with its number goes."""
+    for cell in question.findall("td"):
+        if not any(map(str.isalpha, cell.text_content())):
+            cell.drop_tree()
+    first = next((each for each in question.iter() if (each.text or "").strip()), None)
+    if first is not None and not QUESTION_LABEL.match(question.text_content().strip()):
+        first.text = f"Q: {first.text}"
 
 
 def _is_fold(element: HtmlElement) -> bool:

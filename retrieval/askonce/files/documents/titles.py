@@ -25,14 +25,17 @@ _INTERROGATIVE = re.compile(
 )
 _COMPLAINT = re.compile(
     r"^(?:i|my)\b|n['’]t\b|\b(?:not|no|cannot|unable|fail(?:s|ed)|crashes|hangs|stuck|missing|denied|slow|broken)\b"
-    r"|error\b.|. error$|^我|[无無][法效响]|失[败敗效]|[报出]错|[错錯][误誤].|不[了到上开能显生动工支]|打不|没有|闪退|崩溃|异常|卡[住顿死]",
+    r"|error\b.|. error$|^我"
+    r"|[无無][法效响]|失[败敗效]|[报出]错|[错錯][误誤]."
+    r"|不[了到上开能显生动工支]|打不|没有|闪退|崩溃|异常|卡[住顿死]",
     re.IGNORECASE,
 )
 _PART = re.compile(
     r"(?:(?:step|option|method|solution|example|case) ?\d|(?:步骤|方法|方案|方式|情况) ?[\d一二三四五六]|第.步).*"
-    r"|(?:(?:possible|short|long) )?(?:note|tip|hint|warning|caution|important|info|danger|example|solution|answer|cause"
-    r"|reason|fix|workaround|resolution|symptom|explanation|detail)s?"
-    r"|注意(?:事项)?|提示|警告|说明|备注|示例|(?:可能|问题)?(?:原因|现象|描述)(?:分析)?|解决(?:方法|方案|办法)?",
+    r"|(?:(?:possible|short|long) )?(?:note|tip|hint|warning|caution|important|info|danger|example|solution|answer"
+    r"|cause|reason|fix|workaround|resolution|symptom|explanation|detail)s?"
+    r"|注意(?:事项)?|提示|警告|说明|备注|示例"
+    r"|(?:可能|问题)?(?:原因|现象|描述)(?:分析)?|解决(?:方法|方案|办法)?",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\u3400-\u9fff]+")
@@ -192,7 +195,7 @@ def _kind(block: Block, is_labelled: bool, starts_item: bool) -> Kind:
 
 
 def _item_numbers(page: Page) -> dict[Box, int]:
-    numbers = {}
+    numbers: dict[Box, int] = {}
     for element in page.boxes:
         if element.tag == "ol":
             start = element.get("start", "")
