@@ -35,7 +35,7 @@ def import_faq(
 
     Other writers wait only while the result is stored. That is done `within` a transaction of the caller's, if given.
     """
-    wordings, copy = Wordings(kb.tokeniser), f"{author} {faq.name}"
+    wordings, copy = Wordings(kb.tokeniser, keys_only=dry_run), f"{author} {faq.name}"
     screened = screen(faq.rows, wordings, progress)
 
     def checked(entry: Entry) -> Checked:

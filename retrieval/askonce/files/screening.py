@@ -11,13 +11,18 @@ from askonce.text.tokeniser import Tokeniser
 
 
 class Wordings(dict[str, Indexed]):
-    """Analyses each wording once, however often it is looked at."""
+    """Analyses each wording once, however often it is looked at.
 
-    def __init__(self, tokeniser: Tokeniser) -> None:
+    A preview needs `keys_only`, which takes half the time. Such analyses must not be stored.
+    """
+
+    def __init__(self, tokeniser: Tokeniser, *, keys_only: bool = False) -> None:
         self._tokeniser = tokeniser
+        self._blank = Indexed.of(tokeniser.analyse("")).sketch if keys_only else None
 
     def __missing__(self, text: str) -> Indexed:
-        self[text] = Indexed.of(self._tokeniser.analyse(text))
+        analysis = self._tokeniser.analyse(text)
+        self[text] = Indexed.of(analysis) if self._blank is None else Indexed(analysis.key, (), self._blank)
         return self[text]
 
 
