@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from askonce.history import loading
 from askonce.history.loading import read_history
 from askonce.history.options import HistoryError, LearnOptions
+from askonce.history.telegram_export import _ValidJson
 
 
 def texts(path, **options):
@@ -99,7 +101,7 @@ def test_a_large_file_is_streamed_and_the_newest_messages_are_kept(chat, tmp_pat
         ("a.json", b'[{"question": "q"}]', "not a Telegram Desktop export"),
         ("a.json", b'{"messages": []}', "no message"),
         ("a.txt", b"\n\n", "no message"),
-        ("messages.html", b"<!DOCTYPE html>\n<html>", "set the format to JSON"),
+        ("messages.html", b"<!DOCTYPE html>\n<html>", "not a Telegram Desktop export"),
         ("a.zip", b"PK\x03\x04" + bytes(range(256)) * 9, "Unpack it"),
     ],
 )
@@ -107,3 +109,15 @@ def test_a_wrong_file_is_refused_with_the_cause(tmp_path, name, data, cause):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(HistoryError, match=cause):
         texts(tmp_path / name)
+
+
+@pytest.mark.parametrize("small", [0, loading._SMALL])
+def test_what_telegram_writes_and_json_forbids_is_read(tmp_path, monkeypatch, small):
+    monkeypatch.setattr(loading, "_SMALL", small)
+    written = rb"\x1B[0m C:\\x64 \\\x07 a\u2028" + b"\x80\xa8b" + "好".encode()
+    data = b'{"messages": [{"text": "' + written + b'"}]}'
+    (tmp_path / "result.json").write_bytes(data)
+    assert texts(tmp_path) == ["\x1b[0m C:\\x64 \\\x07 a\u2028b好"]
+    for size in range(1, len(data)):  # wherever a read ends
+        reader = _ValidJson(io.BytesIO(data))
+        assert json.loads(reader.read(size) + reader.read(len(data)))["messages"][0]["text"] == texts(tmp_path)[0]

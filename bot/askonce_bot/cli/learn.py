@@ -20,7 +20,7 @@ _SHOWN = 10  # drafts
 
 def learn(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="A Telegram Desktop export, or plain text with a message a line.")],
+    file: Annotated[Path, typer.Argument(help="A Telegram Desktop export or its folder, or a message a line.")],
     chat: Annotated[str | None, typer.Option(help="The chat to read from a whole-account export: name or id.")] = None,
     admins: Annotated[list[str] | None, typer.Option("--admin", help="An admin's name or id. Repeatable.")] = None,
     drafts: Annotated[Path | None, typer.Option(help="Also write the drafts to a file to edit and import.")] = None,

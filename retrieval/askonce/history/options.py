@@ -9,6 +9,8 @@ from askonce.errors import AskonceError
 Architecture = Literal["skip-gram", "cbow"]
 Objective = Literal["negative-sampling", "hierarchical-softmax"]
 
+HOW_TO_EXPORT = "In Telegram Desktop, open the group's menu and choose Export chat history."
+
 
 class HistoryError(AskonceError):
     """A history cannot be read, or learnt from."""

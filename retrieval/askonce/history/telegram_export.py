@@ -1,80 +1,71 @@
 """Streams one chat out of the result.json that Telegram Desktop writes for a chat or for a whole account."""
 
+import codecs
 import re
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
-from askonce.history.messages import History, Message
+from askonce.history.exported_chats import ExportedChat, Transcript, choose_chat, without_stray_bytes
+from askonce.history.messages import History
 from askonce.history.options import HistoryError, LearnOptions
-from askonce.particulars import GAP
 from askonce.progress import Progress
-from askonce.text.normalise import normalise
 
 Event = tuple[str, str, Any]
 
 _CHATS = ("", "chats.list.item", "left_chats.list.item")  # where a chat can stand in the file
 _FIELDS = {f"{place}.{name}".lstrip("."): name for place in _CHATS for name in ("name", "id", "type", "messages")}
-_ADMIN_ACTIONS = ("create_group", "create_channel", "pin_message", "edit_group_title", "edit_group_photo")
-_APPROVING = ("👍", "🙏", "❤", "👌", "💯", "🤝", "🔥", "👏")
-_LISTED = 30  # chats named in an error
+_ESCAPE = re.compile(rb"\\\\|\\x([0-9A-Fa-f]{2})")  # An escaped backslash is matched so as to be passed over.
+_LONGEST_ESCAPE = 8  # bytes, with any stray ones
 
 
 @dataclass
-class _Chat:
-    name: str = ""
-    id: str = ""
-    type: str = ""
-    messages: str = ""  # the JSON path of its messages
-    size: int = 0
+class _ValidJson:
+    r"""Telegram writes a control character as `\x1B`, which JSON does not allow."""
 
-    def is_called(self, wanted: str) -> bool:
-        """An export gives the bare id, and the Bot API puts -100 or - before it."""
-        return wanted in (self.id, f"-{self.id}", f"-100{self.id}") or normalise(wanted) == normalise(self.name)
-
-
-@dataclass
-class _Utf8:
-    """ijson reads bytes."""
-
-    file: TextIO
+    file: BinaryIO
 
     def read(self, size: int) -> bytes:
-        return self.file.read(size).encode()
+        chunks = [self.file.read(size).removeprefix(codecs.BOM_UTF8)]
+        while b"\\" in chunks[-1][-_LONGEST_ESCAPE:]:  # An escape must not be cut in two.
+            chunks.append(self.file.read(_LONGEST_ESCAPE))
+        data = without_stray_bytes(b"".join(chunks))
+        return _ESCAPE.sub(lambda found: rb"\u00" + found[1] if found[1] else found[0], data)
 
 
 def read_export(
-    opener: Callable[[], TextIO], options: LearnOptions, limit: int, length: int, progress: Progress
+    opener: Callable[[], BinaryIO], options: LearnOptions, limit: int, length: int, progress: Progress
 ) -> History:
     """Two passes, since the choice of a chat needs the whole list. Only that chat's messages are held in memory."""
     import ijson
 
     try:
         with opener() as file:
-            chats = _list_chats(ijson.parse(_Utf8(file)), progress)
-        position = _choose(chats, options.chat)
+            chats = _list_chats(ijson.parse(_ValidJson(file)), progress)
+        if not chats:
+            raise HistoryError("it is JSON, but not a Telegram Desktop export: it has no list of messages.")
+        position = choose_chat(chats, options.chat)
         chat = chats[position]
-        collector = _Collector(chat, limit, length)
+        transcript = Transcript(chat, limit, length)
         with opener() as file:
-            events = _events_of(position, ijson.parse(_Utf8(file)))
+            events = _events_of(position, ijson.parse(_ValidJson(file)))
             for done, record in enumerate(ijson.items(events, f"{chat.messages}.item"), 1):
-                collector.add(record)
+                transcript.add(record)
                 progress("Reading messages", done, chat.size)
     except (ijson.JSONError, UnicodeDecodeError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise HistoryError(f"it is not whole, valid JSON ({cause}). Export it again, and let that finish.") from error
-    return collector.history(options)
+    return transcript.history(options)
 
 
-def _list_chats(events: Iterator[Event], progress: Progress) -> list[_Chat]:
-    chats, chat, item = [], _Chat(), None
+def _list_chats(events: Iterator[Event], progress: Progress) -> list[ExportedChat]:
+    chats, chat, item = [], ExportedChat(), None
     for path, event, value in events:
         if path == item and event == "start_map":
             chat.size += 1
             progress("Looking through the export", chat.size, 0)
         elif path in _CHATS and event == "start_map":
-            chat = _Chat()
+            chat = ExportedChat()
         elif name := _FIELDS.get(path):
             if name == "messages" and event == "start_array":
                 chat.messages, item = path, f"{path}.item"
@@ -82,19 +73,6 @@ def _list_chats(events: Iterator[Event], progress: Progress) -> list[_Chat]:
             elif name != "messages" and value is not None:
                 setattr(chat, name, str(value))
     return chats
-
-
-def _choose(chats: list[_Chat], wanted: str | None) -> int:
-    if not chats:
-        raise HistoryError("it is JSON, but not a Telegram Desktop export: it has no list of messages.")
-    matching = [at for at, chat in enumerate(chats) if wanted is None or chat.is_called(wanted)]
-    if len(matching) == 1:
-        return matching[0]
-    cause = "it holds several chats" if wanted is None else f"it has {len(matching) or 'no'} chats called {wanted!r}"
-    offered = sorted([chats[at] for at in matching] or chats, key=lambda chat: ("group" not in chat.type, -chat.size))
-    lines = [f"  {chat.id}  {chat.name} ({chat.size:,} messages)" for chat in offered[:_LISTED]]
-    more = [f"  and {len(offered) - _LISTED:,} more"] if len(offered) > _LISTED else []
-    raise HistoryError("\n".join([f"{cause}. Choose one with --chat, by id or by name:", *lines, *more]))
 
 
 def _events_of(position: int, events: Iterator[Event]) -> Iterator[Event]:
@@ -107,75 +85,3 @@ def _events_of(position: int, events: Iterator[Event]) -> Iterator[Event]:
         yield event
         if event[0] == start[0]:
             return
-
-
-class _Collector:
-    def __init__(self, chat: _Chat, limit: int, length: int) -> None:
-        self._chat = chat
-        self._length = length
-        self._messages: deque[Message] = deque(maxlen=limit)
-        self._count = 0
-        self._people: dict[str, int] = {}
-        self._names: dict[str, int] = {}
-        self._topics: set[int] = set()
-        self._admins = {self._person(f"channel{chat.id}", None)}  # Anonymous admins post as the group itself.
-
-    def add(self, record: object) -> None:
-        if not isinstance(record, dict):
-            return
-        id_ = _whole(record.get("id"))
-        if record.get("type") == "service":
-            actor = self._person(record.get("actor_id"), record.get("actor"))
-            if record.get("action") in _ADMIN_ACTIONS:
-                self._admins.add(actor)
-            if record.get("action") == "topic_created" and id_:
-                self._topics.add(id_)
-            for name in _list(record.get("members")):
-                self._person(None, name)
-            return
-        sender = self._person(record.get("from_id"), record.get("from"))
-        if text := self._text(record.get("text")).strip()[: self._length]:
-            # A plain post in a topic replies to the topic's root, and a reply may point into another chat.
-            reply_to = _whole(record.get("reply_to_message_id"))
-            if reply_to in self._topics or record.get("reply_to_peer_id"):
-                reply_to = None
-            liked = any(isinstance(r, dict) and r.get("emoji") in _APPROVING for r in _list(record.get("reactions")))
-            self._messages.append(Message(text, sender, id_, reply_to, liked))
-            self._count += 1
-
-    def history(self, options: LearnOptions) -> History:
-        by_name = {normalise(name): sender for name, sender in self._names.items()}
-        for admin in options.admins:
-            sender = self._people.get(admin, self._people.get(f"user{admin}", by_name.get(normalise(admin))))
-            if sender is None:
-                raise HistoryError(f"no sender is called {admin!r}. Give --admin a name as it is shown, or a user id.")
-            self._admins.add(sender)
-        left_out = self._count - len(self._messages)
-        return History(list(self._messages), self._chat.name, self._names, frozenset(self._admins), left_out)
-
-    def _person(self, id_: object, name: object) -> int:
-        number = self._people.setdefault(str(id_ or name), len(self._people))
-        if isinstance(name, str) and name != self._chat.name:
-            self._names.setdefault(name, number)
-        return number
-
-    def _text(self, text: object) -> str:
-        return "".join(map(self._piece, text if isinstance(text, list) else [text]))
-
-    def _piece(self, piece: object) -> str:
-        if not isinstance(piece, dict):
-            return piece if isinstance(piece, str) else ""
-        text, link = self._piece(piece.get("text")), str(piece.get("href") or "")
-        if piece.get("type") == "mention_name" or link.startswith("tg://user"):
-            return GAP
-        return f"{text} ({link})" if link and link != text else text
-
-
-def _whole(value: object) -> int | None:
-    """A tool that rewrote the export may have made 12 into "12" or 12.0."""
-    digits = str(value).removesuffix(".0")
-    return int(digits) if re.fullmatch(r"-?\d{1,18}", digits) else None
-
-
-def _list(value: object) -> list[object]:
-    return value if isinstance(value, list) else []
