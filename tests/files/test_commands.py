@@ -4,6 +4,7 @@ import json
 def test_preview_import_and_export(askonce, tmp_path):
     (tmp_path / "faq.csv").write_bytes("question,answer\nCafé?,At 9\nWhy?,\n".encode("cp1252"))
     preview = askonce("import", "faq.csv", "--dry-run").stdout
+    assert preview.startswith("Café?\n   At 9\n")
     assert "Skipped row 3: 'Why?' has no answer." in preview
     assert "1 added, 0 updated, 0 unchanged, 1 skipped" in preview
     assert not (tmp_path / "faq.db").exists()
