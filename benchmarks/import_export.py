@@ -35,12 +35,13 @@ def measure(rows: list[tuple[str, str]], kb: KnowledgeBase) -> None:
     files = {
         "html-answers.csv": as_csv(rows, "<p><b>Note:</b> {}</p>"),
         "markdown-answers.csv": as_csv(rows, "**Note:** {} [More](https://example.org)"),
-        "headings.md": "".join(f"## {asked}?\n\n{told}\n\n" for asked, told in rows).encode(),
         "plain.csv": as_csv(rows),
     }
     for name, data in files.items():
         with timed(f"read {name}"):
             faq = read_faq(data, name)
+    with timed("preview"):
+        import_faq(kb, faq, dry_run=True)
     for label in ("check and store", "the same again"):
         with timed(label):
             import_faq(kb, faq)
@@ -52,15 +53,38 @@ def measure(rows: list[tuple[str, str]], kb: KnowledgeBase) -> None:
             read_faq(data, f"faq.{kind}")
 
 
+def measure_documents(rows: list[tuple[str, str]]) -> None:
+    """Each answer has a link and a list."""
+    layouts = {
+        "headings.md": "## {0}?\n\n{1} [More](https://example.org)\n\n- One\n- Two\n\n",
+        "bold.md": "**{0}?**\n\n{1} [More](https://example.org)\n\n- One\n- Two\n\n",
+        "folds.html": '<details><summary>{0}?</summary><p>{1} <a href="/">More</a><ul><li>One<li>Two</ul></details>',
+        "sections.rst": "{0}?\n" + "=" * 600 + "\n\n{1} `More <https://example.org>`__\n\n- One\n- Two\n\n",
+    }
+    for name, layout in layouts.items():
+        data = "".join(layout.format(*row) for row in rows).encode()
+        if len(data) < 2_000_000 or not name.endswith(".rst"):
+            with timed(f"read {name}"):
+                read_faq(data, name)
+
+
 def main() -> None:
     lines = Path(sys.argv[1], "phrasings.tsv").read_text("utf-8").splitlines()[1:]
     texts = [line.split("\t")[2] for line in lines]
-    for size in map(int, sys.argv[2:] or (10_000, 100_000)):
-        pick = random.Random(1).choice
+    pick = random.Random(1).choice
+
+    def rows(count: int) -> list[tuple[str, str]]:
+        return [(f"{pick(texts)} {n}", f"{pick(texts)}, {pick(texts)} {n}") for n in range(count)]
+
+    sizes = [int(size) for size in sys.argv[2:]] or [10_000, 100_000]
+    for size in sizes:
+        print(f"A page of {size // 10:,} entries")
+        measure_documents(rows(size // 10))
+    for size in sizes:
         print(f"{size:,} rows")
         with TemporaryDirectory() as scratch, KnowledgeBase(Path(scratch, "faq.db"), Settings(ranker="tfidf")) as kb:
             kb.tokeniser.analyse("载入词典")  # Loading the dictionary is no part of an import's cost for each row.
-            measure([(f"{pick(texts)} {n}", f"{pick(texts)}, {pick(texts)} {n}") for n in range(size)], kb)
+            measure(rows(size), kb)
 
 
 if __name__ == "__main__":

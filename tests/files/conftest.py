@@ -1,3 +1,6 @@
+import struct
+import zlib
+
 import pytest
 
 from askonce.files import FileError, import_faq, read_faq
@@ -36,3 +39,17 @@ def refusal():
 @pytest.fixture
 def load(kb):
     return lambda content, name="faq.csv", into=kb, **options: import_faq(into, _read(content, name), **options)
+
+
+@pytest.fixture
+def png():
+    """A grey square, with a side of so many pixels."""
+
+    def chunk(name, body):
+        return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
+
+    def square(side=50):
+        header, rows = struct.pack(">IIBBBBB", side, side, 8, 0, 0, 0, 0), zlib.compress(bytes((side + 1) * side))
+        return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
+
+    return square

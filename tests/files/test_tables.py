@@ -1,5 +1,7 @@
 import pytest
 
+from askonce.files import FileError, read_faq
+
 CLEAN = [("How do I pay?", "By card, or cash"), ("多久发货", "两天")]
 
 
@@ -15,6 +17,11 @@ CLEAN = [("How do I pay?", "By card, or cash"), ("多久发货", "两天")]
         "序号\t标准问（必填）\t*答案\t分类\n1\tHow do I pay?\tBy card, or cash\tx\n2\t多久发货\t两天\n3\t\t\t\n",
         "问题ID;问题 / Question;答案 / Answer\n7;How do I pay?;By card, or cash\n8;多久发货;两天\n",
         "title;question;answer\nx;How do I pay?;By card, or cash\ntitle;question;answer\ny;多久发货;两天\n",
+        "序;類別;客戶提問;建議回答\n1;x;How do I pay?;By card, or cash\n2;x;多久发货;两天\n",
+        "Customer question (required);Suggested reply\nHow do I pay?;By card, or cash\n多久发货;两天\n",
+        "分段标题（可不填）;分段内容（必填）;问题（一行一个）\nx;By card, or cash;How do I pay?\n多久发货;两天;\n",
+        "question1;answer1;answer2\nHow do I pay?;By card, or cash;\n多久发货;;两天\n",
+        "question;answer\n<b>Question:</b> How do I pay?;By card, or cash\n问：多久发货;两天\n",
         "Q|A\nHow do I pay?|By card, or cash\n多久发货|两天\n",
         "How do I pay?\tBy card, or cash\n多久发货\t两天\n",
         "How do I pay?;By card, or cash\n多久发货;两天\n",
@@ -85,6 +92,9 @@ def test_incomplete_rows_are_reported(read):
         ("question,answer,topic\nWhere?,Here,\nPlans?,Free, Plus,\n", ("extra_cells", 3)),
         ("Where?,Here\nPlans?,Free, Plus\n", ("extra_cells", 2)),
         ('question,answer\nWhere?,"Here\nPlans?,Free\n', ("bad_quotes", 2)),
+        ('question\tanswer\nRed?\t"Low\nPair?\tHold\nTablet?\tUp to 11"\nWarranty?\tNone\n', ("bad_quotes", 2)),
+        ('question,answer\nRed?,"Low\nTablet?,Up to 11"\n', ("bad_quotes", 2)),
+        ("Ask,Say\nWhere?,Here\nWhen?,Now\n", ("no_columns", 1)),
         ("one,two,three\n1,2,3\n", ("no_columns", 1)),
         ("a\tb, c\td\n", ("no_columns", 1)),
         ("question,category\nWhere?,Billing\n", ("no_columns", 1)),
@@ -95,3 +105,35 @@ def test_incomplete_rows_are_reported(read):
 )
 def test_an_ambiguous_table_is_refused_with_its_row(refusal, text, why):
     assert refusal(text) == why
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "columns"),
+    [
+        ("a.csv", "Our list\nNo,Ask,Say\n1,Where?,Here\n", ("No", "Ask", "Say")),
+        ("a.csv", "question,answer (en),answer (zh)\nWhere?,这里,Here\n", ("question", "answer (en)", "answer (zh)")),
+        ("a.csv", "1,Where?,Here\n", ("1", "Where?", "Here")),
+        ("a.json", '[{"ask": "Where?", "say": "Here"}]', ("ask", "say")),
+    ],
+)
+def test_unclear_columns_are_named_and_can_be_chosen(name, text, columns):
+    with pytest.raises(FileError) as caught:
+        read_faq(text.encode(), name)
+    assert caught.value.columns == columns
+    faq = read_faq(
+        text.encode(),
+        name,
+        question_column=columns[-3 if columns[0] == "question" else -2],
+        answer_column=columns[-1].upper(),
+    )
+    assert [(row.entry.question, row.entry.answer) for row in faq.rows] == [("Where?", "Here")]
+    with pytest.raises(FileError):
+        read_faq(text.encode(), name, question_column="missing", answer_column=columns[-1])
+
+
+def test_categories_and_further_answers(read):
+    faq = read("分类,问题,答案1,答案2\n订单,,,\n,退款,可以,行\n账户,注销,不行,\n", "a.csv")
+    assert [(row.entry.category, row.entry.answer) for row in faq.rows] == [("订单", "可以"), ("账户", "不行")]
+    assert [(note.reason, note.question) for note in faq.notes] == [("turns_lost", "退款")]
+    faq = read("Orders:\n- {q: Why, a: So}\nAccount:\n- {q: Who, a: Us}\n- {q: How, a: So, category: Other}", "a.yml")
+    assert [row.entry.category for row in faq.rows] == ["Orders", "Account", "Other"]

@@ -38,7 +38,7 @@ def split_table(text: str, has_header: Callable[[Table], object]) -> Table:
 
 
 def _delimiter(sample: str, has_header: Callable[[Table], object]) -> str:
-    """The one that reveals a header, or else the one that splits most rows in two."""
+    """The one that reveals a header, or else the one that splits most rows in two, or else into most cells."""
     pairs = {}
     for delimiter in _DELIMITERS:
         lines = list(islice(_lines(sample, delimiter, strict=False), HEADER_WITHIN))
@@ -46,7 +46,7 @@ def _delimiter(sample: str, has_header: Callable[[Table], object]) -> str:
             return delimiter
         widths = [len(filled(cells)) for _, cells in lines]
         # Tabs are never punctuation, so three columns of them are not to be read as two columns of commas.
-        pairs[delimiter] = sum(width == 2 or (width > 2 and delimiter == "\t") for width in widths)
+        pairs[delimiter] = (sum(width == 2 or (width > 2 and delimiter == "\t") for width in widths), sum(widths))
     return max(pairs, key=pairs.__getitem__)
 
 

@@ -214,7 +214,8 @@ def _halves(line: list[_Run], box: Box) -> list[list[_Run]]:
     if cut and _is_bold(line[:cut]):
         lead, rest = _text(line[:cut]), _text(line[cut:])
         is_set_off = lead.endswith(tuple("?？.。!！:：")) or rest.startswith(tuple(":：—–-"))
-        if is_set_off and not QUESTION_LABEL.fullmatch(lead) and not ANSWER_LABEL.match(lead):
+        label = QUESTION_LABEL.match(whole := _text(line))
+        if is_set_off and not (label and label.end() >= len(lead)) and not ANSWER_LABEL.match(whole):
             return [line[:cut], line[cut:]]
     item = box.element.getparent() if box.element.tag == "p" else box.element
     if len(line) > 1 and item is not None and item.tag == "li" and _is_in_list_of_lines(item):

@@ -91,7 +91,7 @@ def _add_captions(page: Page, titles: list[Title], roles: dict[Title, Role]) -> 
             before = at.get(index - 1)
             if before and roles.get(before) == "question":
                 break  # It is the whole answer.
-            roles[title] = "top" if index == 0 else "category"
+            roles[title] = "top" if index == 0 and (title.names_faq or question.index > 1) else "category"
             index -= 1
 
 
@@ -128,7 +128,7 @@ def _gather(page: Page, marked: list[Title], roles: dict[Title, Role]) -> list[F
         rank = title.level - 0.5 if is_flat else title.level
         while categories and categories[-1][0] >= rank:
             categories.pop()
-        if role == "category" and not _names_only_faq(title):
+        if role == "category" and not title.is_just_faq:
             categories.append((rank, title.text.rstrip(":：")))
         if role != "question":
             continue
@@ -141,17 +141,6 @@ def _gather(page: Page, marked: list[Title], roles: dict[Title, Role]) -> list[F
         found.append(Found(title, [*shared, question.rstrip(":：")], category, answer, last))
         shared = []
     return found
-
-
-def _names_only_faq(title: Title) -> bool:
-    return (
-        title.names_faq
-        and re.fullmatch(
-            r"(?:faqs?|frequently|asked|common|questions|and|answers|q|a|常[见見]|[问問][题題答]|解答|答疑|\W)+",
-            title.text.casefold(),
-        )
-        is not None
-    )
 
 
 def _last_of_question(page: Page, title: Title, end: int) -> Block:
@@ -216,7 +205,7 @@ def _flag_buried_questions(page: Page, found: list[Found], unused: list[Title]) 
         answer = each.answer
         signs = 0.0
         for title in unused[bisect_left(indexes, answer.start) : bisect_left(indexes, answer.stop - 1)]:
-            if title.is_part or title.is_repeated:
+            if title.is_part or title.is_repeated or count_words(title.text) < 2:
                 continue
             if title.kind in ("item", "plain"):
                 signs += 0.5 * (title.asks and title.text.endswith(tuple("?？")))

@@ -26,6 +26,7 @@ _VERBATIM = re.compile(r"<(?:pre|script|style|textarea|code)\b|<!--", re.IGNOREC
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*)[^<>]*>")
 _MAY_STAY_OPEN = frozenset({"br", "hr", "img", "embed", "wbr", "source", "p", "li", "dt", "dd", "tr", "td", "th"})
 _WRAPPED_LINE = re.compile(r"[ -~]{55,80}[^.?!:]")
+_SENTENCE = re.compile(r"\A[^?？]*[.。]\Z|\n.*[^?？*]\Z|\A\W*[A答]\W*[:：]")
 _INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 
 
@@ -48,7 +49,9 @@ def text_to_html(text: str) -> str:
 
 def _rendered(parser: MarkdownIt, text: str) -> str:
     tokens = parser.parse(text)
-    for token in tokens:
+    for at, token in enumerate(tokens):
+        if token.type == "heading_open" and token.markup == "-" and _SENTENCE.search(tokens[at + 1].content):
+            token.tag = tokens[at + 2].tag = "p"  # The line under it was meant as a rule.
         if token.nesting == 1 and token.map:
             token.attrs["data-line"] = token.map[0] + 1
         if token.type.startswith("admonition_title"):

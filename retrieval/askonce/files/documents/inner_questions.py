@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from askonce.files.documents.blocks import Box
-from askonce.files.documents.titles import COMPLAINS, NAMES, TELLS, Kind, Title, item_of
+from askonce.files.documents.titles import COMPLAINS, NAMES, TELLS, Kind, Title, is_quotation, item_of
 
 # How sure a sign of a question each kind is.
 _STRENGTH: dict[Kind, float] = {"labelled": 8, "fold": 4, "term": 3, "bold": 3, "cell": 3, "item": 1.5, "plain": 1}
 _UNMARKED = ("item", "plain")
-_MOSTLY = 0.6
+_MOSTLY, _OFTEN = 0.6, 0.4
 _OWN_STORY = re.compile(r"(?:I|My)\b|我")
 
 
@@ -47,9 +47,11 @@ def find_inner_questions(sections: list[Section]) -> None:
     """Fills in each section's `questions`."""
     answered = {section: _answered(section) for section in sections}
     undecided = [section for section in sections if not section.asks and section.end > section.start]
-    usage = Counter(title.kind for section in undecided for title in answered[section] if title.asks)
+    usage = Counter(title.kind for section in undecided for title in answered[section] if _is_telling(title))
     headings = [section for section in sections if not section.is_top and not section.children]
     asking_headings = sum(section.asks for section in sections)
+    telling_headings = sum(section.weight >= COMPLAINS for section in sections)
+    labels_make_series = any(sum(title.kind == "labelled" for title in each.titles) > 1 for each in undecided)
     headings_ask = 2 * sum(section.asks for section in headings) >= len(headings) > 0
     for section in sections:
         by_kind: dict[Kind, list[Title]] = defaultdict(list)
@@ -58,9 +60,10 @@ def find_inner_questions(sections: list[Section]) -> None:
         asking = {kind: sum(title.asks for title in titles) for kind, titles in by_kind.items()}
         for kind in sorted(by_kind, key=lambda kind: -_STRENGTH[kind] * (usage[kind] + asking[kind] + 0.1)):
             count, is_marked = asking[kind], kind not in _UNMARKED
-            is_usual = usage[kind] >= max(2, len(undecided) / 2) and usage[kind] > asking_headings
+            is_usual = usage[kind] >= max(2, len(undecided) / 2) and usage[kind] > telling_headings
             if kind == "labelled":
-                holds = count > 1 or not section.asks
+                # Under a heading that tells the problem, one labelled line only describes it.
+                holds = count > 1 or section.is_whole_faq or section.weight == NAMES or labels_make_series
             elif section.asks:  # "Need more?" or "How can we help?" may head a list of questions.
                 follows_directly = by_kind[kind][0].index == section.start
                 holds = is_marked and count > 1 and (follows_directly or count >= 3 * asking_headings)
@@ -71,6 +74,8 @@ def find_inner_questions(sections: list[Section]) -> None:
                 )
             elif section.weight >= COMPLAINS and not is_usual:
                 holds = is_marked and count > 2
+            elif not is_marked and not headings_ask and section.weight == NAMES and _mostly_complain(by_kind[kind]):
+                holds = True
             elif count:
                 holds = is_usual or (count > 1 and (is_marked or (section.weight == NAMES and not headings_ask)))
             else:
@@ -84,6 +89,11 @@ def find_inner_questions(sections: list[Section]) -> None:
             section.questions = sorted(section.questions + labelled, key=lambda title: title.index)
 
 
+def _is_telling(title: Title) -> bool:
+    """Steps are full of "not" and "error", so a line that is not set apart has to ask."""
+    return title.asks or (title.weight == COMPLAINS and title.kind not in _UNMARKED)
+
+
 def _answered(section: Section) -> list[Title]:
     """The titles that are followed by something other than a title like themselves."""
     at = {title.index: title for title in section.titles}
@@ -92,10 +102,16 @@ def _answered(section: Section) -> list[Title]:
         after = at.get(title.index + 1)
         if title.kind in ("labelled", "cell"):
             return True
-        is_twin = after is not None and after.style == title.style and not after.is_part
-        return title.index + 1 < section.end and not (is_twin and after and (after.asks or title.kind in _UNMARKED))
+        if after is None or after.style != title.style or after.is_part:
+            return title.index + 1 < section.end
+        starts_answer = after.number == 1 if title.kind in _UNMARKED else title.asks  # with a step, or a bold "No."
+        return starts_answer and not after.asks
 
     return [title for title in section.titles if not title.is_part and has_answer(title)]
+
+
+def _mostly_complain(titles: list[Title]) -> bool:
+    return sum(title.weight >= COMPLAINS for title in titles) >= max(2, _MOSTLY * len(titles))
 
 
 def _is_series(answered: list[Title], section: Section) -> bool:
@@ -119,7 +135,7 @@ def _of_kind(section: Section, kind: Kind, answered: set[Title]) -> list[Title]:
         return titles
     peers = [title for title in titles if title.style == style]
     model = next(title for title in models if title.style == style)
-    mostly_ask = sum(title.asks for title in peers) >= _MOSTLY * sum(title in answered for title in peers)
+    often_ask = sum(title.asks for title in peers) >= _OFTEN * sum(title in answered for title in peers)
     lists = _lists_of_questions(peers, answered)
     questions: list[Title] = []
     steps = 0  # the last number within the current answer
@@ -134,12 +150,14 @@ def _of_kind(section: Section, kind: Kind, answered: set[Title]) -> list[Title]:
             is_question = is_near or kind == "fold"
         elif title not in answered or (last and last.index + 1 == title.index):
             is_question = False
+        elif is_quotation(model.block):
+            is_question = is_quotation(title.block) and _stands_alone(title, often_ask)
         elif kind in _UNMARKED:
             number = (last.number if last else 0) + 1
             is_next = title.number == number != steps + 1 and next_number != number if last else title.number == 1
             is_question = is_near and ((is_next and bool(model.number)) or _list_of(title) in lists)
         else:
-            is_question = title.style == style and (kind != "bold" or _stands_alone(title, mostly_ask))
+            is_question = title.style == style and (kind != "bold" or _stands_alone(title, often_ask))
         if is_question:
             questions.append(title)
         steps = -1 if is_question else title.number or steps
@@ -159,13 +177,13 @@ def _labelled_and_alike(section: Section, answered: set[Title]) -> list[Title]:
     return [title for title in section.titles if title.kind == "labelled" or (title in answered and is_alike(title))]
 
 
-def _stands_alone(title: Title, mostly_ask: bool) -> bool:
+def _stands_alone(title: Title, often_ask: bool) -> bool:
     """Whether a bold line that does not ask is a question, and not a warning or a caption within an answer."""
     if title.number:
         return True
-    if title.is_repeated or (title.text.endswith(tuple(":：")) and mostly_ask):
+    if title.is_repeated or (title.text.endswith(tuple(":：")) and often_ask):
         return False
-    if not mostly_ask or _OWN_STORY.match(title.text):
+    if not often_ask or _OWN_STORY.match(title.text):
         return True
     return title.weight >= TELLS and not title.text.endswith(tuple(".!。！"))
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import fmean
 from typing import Literal
 
@@ -20,7 +21,7 @@ _ABOUT_THE_PAGE = re.compile(
     r"intro(?:duction)?|preface|overview|licen[sc]e|copyright|contribut(?:ing|ors)|credits|acknowledge?ments|see also"
     r"|references|footnotes|related (?:articles|links|pages)|前言|简介|概述|致谢|参考(?:资料|链接)?|相关(?:文章|链接)"
 )
-_SUBTITLE = 100  # characters under a page's title that do not make it a question
+_SUBTITLE = 100  # characters under a title or a category that do not make it a question
 
 
 def roles_of(page: Page, titles: list[Title], pointers: set[int]) -> dict[Title, Role]:
@@ -75,13 +76,14 @@ class _Outline:
 
     def faq_within(self) -> list[Section]:
         """Where a page about other things has sections that are called FAQ, those sections."""
-        named = [section for section in self._sections if section.heading and section.heading.names_faq]
-        if any(section.is_top for section in named):
+        if any(section.is_top and section.heading and section.heading.names_faq for section in self._sections):
             return []
         wanted: list[Section] = []
         inside: set[Section] = set()
-        for section in named:
-            if section not in inside and (section.children or section.questions):
+        for before, section in pairwise(self._sections):
+            is_named = section.heading is not None and section.heading.names_faq
+            goes_on = before in inside and section.asks  # at the wrong level
+            if section not in inside and (goes_on or (is_named and (section.children or section.questions))):
                 wanted.append(section)
                 inside.update(_with_descendants(section))
         outside = [
@@ -106,21 +108,27 @@ class _Outline:
             self._has_begun |= role == "question" or bool(section.questions)
             follows_question |= role == "question"
             holds_parts = role in ("question", "other") and not self._is_category(section)
+            if section.questions and not section.is_whole_faq:  # The last of them may have headings in its answer.
+                holds_parts = all(child.weight < COMPLAINS for child in section.children)
             self.settle(section.children, within_answer=holds_parts)
 
     def _role(self, section: Section, heading: Title, beside_categories: bool) -> Role:
         name = heading.text.casefold().strip(":： ")
         size = self._own_text(section)
-        if section.is_top and not (heading.asks and (size > _SUBTITLE or not self._is_category(section))):
-            return "top"
+        is_category = self._is_category(section)
+        if section.is_top:
+            is_article = heading.weight >= COMPLAINS and not is_category and not heading.names_faq
+            return "question" if is_article or (heading.asks and size > _SUBTITLE) else "top"
+        if is_category:  # What stands under it before its first question may be an answer too.
+            among_questions = self._usual[heading.level] >= COMPLAINS
+            is_answered = size > _SUBTITLE or (size > 0 and heading.weight >= COMPLAINS and among_questions)
+            is_question = heading.has_mark or (is_answered and (heading.asks or among_questions))
+            return "question" if is_question and not heading.names_faq else "category"
         if heading.asks:
             return "question"
-        if self._is_category(section):
-            is_also_question = size > 0 and heading.weight >= COMPLAINS and self._usual[heading.level] >= COMPLAINS
-            return "question" if is_also_question else "category"
         if _CONTENTS.fullmatch(name) or (not size and section.start in self._pointers):
             return "contents"
-        if heading.names_faq or (not size and not section.children and heading.weight == NAMES):
+        if heading.is_just_faq or (not size and not section.children and heading.weight == NAMES):
             return "category"
         is_preamble = not self._has_begun and self._usual[heading.level] > COMPLAINS and count_words(name) < 3
         if _ABOUT_THE_PAGE.fullmatch(name) or (heading.weight == NAMES and (is_preamble or beside_categories)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from askonce.entry import MAX_QUESTION
-from askonce.files.columns import Choice, Columns, find_columns
+from askonce.files.columns import Choice, Columns, find_columns, is_clear_name
 from askonce.files.documents.blocks import Box, Page
 from askonce.files.documents.titles import ASKS, Title, bare, weight_of
 from askonce.files.html_text import one_line
@@ -25,7 +25,7 @@ def with_table_rows(page: Page, titles: list[Title], choice: Choice) -> tuple[li
             if questions := list(_questions(page, [row for row in rows if row], choice)):
                 found += questions
                 taken.update(range(table.first, table.end))
-    # A table of data has no titles, though its header is bold. One that lays out the page has long cells.
+    # A table's header is bold, but is no title.
     kept = [title for title in titles if title.index not in taken and title.block.box.element.tag != "th"]
     return sorted(kept + found, key=lambda title: title.index), taken
 
@@ -43,6 +43,7 @@ def _questions(page: Page, rows: list[list[Box]], choice: Choice) -> Iterator[Ti
     if column is None:
         return
     is_headed = bool(named) or all(cell.element.tag == "th" for cell in rows[texts.index(wide[0])])
+    is_sure = bool(named and (choice or any(map(is_clear_name, wide[0]))))  # unlike Input and Output
     category, width = "", len(wide[0])
     for row, cells in zip(rows, texts, strict=True):
         if len(cells) == 1:  # a cell across the whole table
@@ -56,7 +57,7 @@ def _questions(page: Page, rows: list[list[Box]], choice: Choice) -> Iterator[Ti
         if min(asked, told) >= 0 and max(asked, told) < len(row) and cells[asked]:
             answer = range(row[told].first, row[told if named else -1].end)
             question, block = bare(cells[asked]), page.blocks[row[asked].first]
-            weight = ASKS if named else weight_of(question)
+            weight = ASKS if is_sure else weight_of(question)
             yield Title(block, "cell", question, weight, ("cell",), answer=answer, category=category)
 
 

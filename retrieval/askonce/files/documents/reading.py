@@ -144,7 +144,8 @@ def _anchor(page: Page, question: Block) -> str:
     box = question.box
     if anchor := box.element.get("data-anchor") or box.element.get("id"):
         return anchor
-    for event in page.events[question.start : question.end]:
+    # It may follow the last word.
+    for event in page.events[question.start : question.end + 2]:
         if event[0] == "start" and (anchor := event[1].get("id") or event[1].get("name")):
             return anchor
     while box.parent and box.parent.first == question.index:

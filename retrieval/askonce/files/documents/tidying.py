@@ -47,6 +47,7 @@ _TO_TOP = re.compile(
 _DATELINE = re.compile(
     r"(?:this page (?:was )?)?last (?:modified|updated|edited).{0,50}|最后(?:更新|修改).{0,30}", re.I
 )
+_UNRENAMED = (*HEADINGS, "dt", "li", "summary")
 _SMALL = 400  # characters; furniture with more text than this outside its links is taken for content
 _LONGEST_FOLD = 300  # characters
 
@@ -146,7 +147,10 @@ def _is_alone(link: HtmlElement) -> bool:
     """Whether no sentence runs through the link."""
     previous, parent = link.getprevious(), link.getparent()
     before = previous.tail if previous is not None else parent.text if parent is not None else ""
-    return not (before or "").rstrip()[-1:].isalnum() and not (link.tail or "").lstrip(" ")[:1].isalnum()
+    leads_back = re.search(r"(?i)back|返回|回到", link.text_content()) is not None
+    return (leads_back or not (before or "").rstrip()[-1:].isalnum()) and not (link.tail or "").lstrip(" ")[
+        :1
+    ].isalnum()
 
 
 def _drop(element: HtmlElement) -> None:
@@ -187,6 +191,8 @@ def _standardise(element: HtmlElement) -> None:
             element.tag = "summary"
     elif tag in ("span", "font") and _BOLD_STYLE.search(element.get("style", "")):
         element.tag = "b"
+    elif tag == "span" and "literal" in element.classes:
+        element.tag = "code"
     elif tag == "b" and "font-weight:normal" in element.get("style", ""):  # Google Docs wraps a whole text in this.
         element.tag = "span"
     elif tag == "img" and element.get("data-src"):  # It is loaded when it comes into view.
@@ -198,6 +204,9 @@ def _label(question: HtmlElement) -> None:
     for cell in question.findall("td"):
         if not any(map(str.isalpha, cell.text_content())):
             cell.drop_tree()
+        cell.tag = "span"
+    if question.tag not in _UNRENAMED:
+        question.tag = "p"  # An answer does not end where a paragraph does.
     first = next((each for each in question.iter() if (each.text or "").strip()), None)
     if first is not None and not QUESTION_LABEL.match(question.text_content().strip()):
         first.text = f"Q: {first.text}"

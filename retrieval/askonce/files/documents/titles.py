@@ -40,8 +40,9 @@ _PART = re.compile(
 )
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\u3400-\u9fff]+")
 _FAQ = re.compile(
-    r"\bfaqs?\b|frequently|common questions|^questions(?: (?:and|&) answers)?$|q ?& ?a|常[见見]|[问問]答|答疑"
+    r"\bfaqs?\b|frequently|common questions|^questions(?: (?:and|&) answers)?$|q ?& ?a|常[见見][问問]|[问問]答"
 )
+_JUST_FAQ = re.compile(r"(?:faqs?|frequently|asked|common|questions|and|answers|q|a|常[见見]|[问問][题題答]|解答|\W)+")
 _SIGNS = "+−-–▼▶▸►▾›»•·¶§🔗 "  # an accordion's arrow, a typed bullet
 
 
@@ -74,6 +75,14 @@ class Title:
     @property
     def names_faq(self) -> bool:
         return not self.asks and _FAQ.search(self.text.casefold()) is not None
+
+    @property
+    def is_just_faq(self) -> bool:
+        return self.names_faq and _JUST_FAQ.fullmatch(self.text.casefold()) is not None
+
+    @property
+    def has_mark(self) -> bool:
+        return _MARK.search(self.text) is not None
 
 
 def comparable(text: str) -> str:
@@ -114,6 +123,12 @@ def item_of(block: Block) -> Box | None:
     while box and box.first == block.index and box.element.tag != "li":
         box = box.parent
     return box if box and box.first == block.index else None
+
+
+def is_quotation(block: Block) -> bool:
+    """Whether the block is a quotation, and the whole of it."""
+    box = block.box.parent if block.box.element.tag == "p" else block.box
+    return box is not None and box.element.tag == "blockquote" and box.end == box.first + 1
 
 
 def find_titles(page: Page, declared: set[str]) -> list[Title]:
@@ -163,7 +178,7 @@ def _title(block: Block, page: Page, declared: set[str], numbers: dict[Box, int]
     if not text and kind != "labelled":
         return None
     if kind in ("item", "plain"):
-        is_set_off = bool(item or typed_number)
+        is_set_off = bool(item or typed_number or is_quotation(block))
         if len(text) > _LONGEST_LINE or not (is_set_off or is_answered or _ENDS_ASKING.search(text)):
             return None
         weight = weight_of(text)
