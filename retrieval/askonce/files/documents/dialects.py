@@ -9,7 +9,7 @@ from collections.abc import Iterator
 OPEN, CLOSE = "\ue000", "\ue001"  # private characters
 INCLUDED = "<embed>"  # stands for text that the generator takes from another file
 
-_FENCE = re.compile(r"(?P<lead>[\s>]*(?:(?:[-*+]|\d+[.)]) +)?)(?P<mark>`{3,}(?!.*`)|~{3,})\s*(?P<info>.*)")
+_FENCE = re.compile(r"(?P<lead>[\s>]*(?:(?:[-*+]|\d+[.)]) +)?)(?P<mark>`{3,}+(?!.*`)|~{3,})\s*(?P<info>.*)")
 _CONTAINER = re.compile(r"(?:::{2,}|///(?= |$))\s*\{?(?P<name>[\w-]*)\}?(?P<rest>.*)")
 _TAB = re.compile(r'===[+!]? +(".*")')
 _UNSHOWN = re.compile(
@@ -18,15 +18,15 @@ _UNSHOWN = re.compile(
     re.IGNORECASE,
 )
 _TIGHT_HEADING = re.compile(r"^( {0,3})(#{1,6})(?:[\xa0\u3000\u2002-\u200b]+|(?<=##)(?=[^\s#])|(?=[^\s#!].*[?？]\s*$))")
-_HEADING_ID = re.compile(r"\\?\{(?::|/\*)? ?#([^\s{}]+)[^{}]*\}\s*#*$")
+_HEADING_ID = re.compile(r"\\?\{(?::|/\*)? ?#([^\s{}]++)[^{}]*\}\s*#*$")
 _ALERT = re.compile(r"(?<=>) ?\[!(\w+)\][+-]?(.*)")
 _TITLE = re.compile(r"""\b(?:title|label|summary|header|question|name)=\{?(["'])(.*?)\1|^\s*(["'])(.*?)\3""")
 _SOURCE = re.compile(r"""\bsrc=["'](.*?)["']""")
 _CLOSER = re.compile(r"\{\{[<%] */([\w-]+)|\{%-? *end([\w-]+)|</([A-Z][\w.]*)>")
 _INLINE = re.compile(
     r"(?:\{(?P<role>[\w:-]{1,30})\})?(?P<code>(?P<ticks>`{1,3})(?P<content>[^`]+)(?P=ticks))"
-    r"|\{\{[<%] *(?P<hugo>/?[\w/-]+)(?P<hugo_rest>[^{}]*?)[>%]\}\}"
-    r"|\{%-? *(?P<liquid>[\w-]+)(?P<liquid_rest>[^{}]*?)-?%\}"
+    r"|\{\{[<%] *(?P<hugo>/?[\w/-]++)(?P<hugo_rest>[^{}]*?)[>%]\}\}"
+    r"|\{%-? *(?P<liquid>[\w-]++)(?P<liquid_rest>[^{}]*?)-?%\}"
     r"|<(?P<jsx>/?[A-Z][a-z][\w.]*)(?P<jsx_rest>(?:\s(?:[^<>\"]|\"[^\"]*\")*)?/?)>"
     r"|(?<=\()\{\{ *(?:['\"](?P<path>[^'\"]*)['\"])?[^{}]*\}\}"
     r"|\{:[^{}]*\}|\{/\*[^{}]*\*/\}|(?<=\))\{ ?(?:\.|width|target|loading|align)[^{}]*\}"

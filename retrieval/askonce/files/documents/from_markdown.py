@@ -23,7 +23,7 @@ _TITLE = re.compile(r"""^title ?[:=] *(["']?)(.+)\1 *$""", re.MULTILINE)
 _BOX = re.compile(f"{OPEN}([^{OPEN}]*){OPEN}")
 _STARTS_BLOCK = re.compile(rf"#{{1,6}} |```|~~~|[-*+] |\d+\. |> |\||[{OPEN}{CLOSE}]|$")
 _VERBATIM = re.compile(r"<(?:pre|script|style|textarea|code)\b|<!--", re.IGNORECASE)
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*)[^<>]*>")
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*+)[^<>]*>")
 _MAY_STAY_OPEN = frozenset({"br", "hr", "img", "embed", "wbr", "source", "p", "li", "dt", "dd", "tr", "td", "th"})
 _WRAPPED_LINE = re.compile(r"[ -~]{55,80}[^.?!:]")
 _SENTENCE = re.compile(r"\A[^?？]*[.。]\Z|\n.*[^?？*]\Z|\A\W*[A答]\W*[:：]")
@@ -48,7 +48,9 @@ def text_to_html(text: str) -> str:
 
 
 def _rendered(parser: MarkdownIt, text: str) -> str:
-    tokens = parser.parse(text)
+    tags = {(tag[1], tag[2].lower()) for tag in _TAG.finditer(text)}
+    paired = {name for slash, name in tags if slash and ("", name) in tags} - {"html", "head", "body", "title"}
+    tokens = parser.parse(text, {"paired": paired})
     for at, token in enumerate(tokens):
         if token.type == "heading_open" and token.markup == "-" and _SENTENCE.search(tokens[at + 1].content):
             token.tag = tokens[at + 2].tag = "p"  # The line under it was meant as a rule.
@@ -58,8 +60,6 @@ def _rendered(parser: MarkdownIt, text: str) -> str:
             token.tag = "summary"
         if token.children and parser.options["breaks"]:
             _unwrap(token.content.split("\n"), token.children)
-    tags = {(tag[1], tag[2].lower()) for tag in _TAG.finditer(text)}
-    paired = {name for slash, name in tags if slash and ("", name) in tags} - {"html", "head", "body", "title"}
     html = parser.renderer.render(tokens, parser.options, {"paired": paired})
     boxed = _BOX.sub(lambda box: f"<details><summary>{box[1]}</summary>", html)
     return boxed.replace(CLOSE, "</details>").replace(OPEN, "")
@@ -109,7 +109,7 @@ def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     line = _line(state, start)
     tag = _TAG.match(line)
-    if tag and not line.startswith("<!") and tag[2].lower() not in defs.tags and f"</{tag[2]}" not in state.src:
+    if tag and tag[2].lower() not in defs.tags and tag[2].lower() not in state.env["paired"]:
         return False  # <your name>
     if silent or _VERBATIM.match(line):
         return html_block(state, start, end, silent)

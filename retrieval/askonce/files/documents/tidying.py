@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from lxml import etree, html
 from lxml.html import HtmlElement
@@ -74,9 +75,7 @@ def tidy_page(root: HtmlElement, *, is_site: bool) -> HtmlElement:
     _name_tabs(root)
     if is_site:
         root = _without_furniture(root)
-    unwanted = [element for element in root.iterdescendants() if _is_unwanted(element)]
-    for element in unwanted:
-        _drop(element)
+    _drop(root, [element for element in root.iterdescendants() if _is_unwanted(element)])
     for element in list(root.iterdescendants()):
         _standardise(element)
     return root
@@ -89,7 +88,8 @@ def _without_furniture(root: HtmlElement) -> HtmlElement:
         holds_the_text = is_inside and 2 * prose[main] > prose[root] and marks[root] - marks[main] < 3
         if holds_the_text and (main.tag != "article" or len(root.findall(".//article")) == 1):
             root = main
-    for element in list(root.iterdescendants(*BOXES)):
+    furniture = []
+    for element in root.iterdescendants(*BOXES):
         names = f"{element.get('class', '')} {element.get('role', '')}"
         if element.tag == "div" and not (len(element) and element[0].tag in (*HEADINGS, "span")):
             names += f" {element.get('id', '')}"  # Otherwise the id is made of a heading's words.
@@ -97,7 +97,8 @@ def _without_furniture(root: HtmlElement) -> HtmlElement:
         is_menu = element.tag in ("aside", "header") and prose[element] < len(element.text_content().strip()) / 2
         is_menu = is_menu and len(element.findall(".//a")) > 2
         if (element.tag in _FURNITURE_TAGS or is_named or is_menu) and 2 * prose[element] < prose[root]:
-            element.drop_tree()
+            furniture.append(element)
+    _drop(root, furniture)
     return root
 
 
@@ -115,11 +116,13 @@ def _prose(root: HtmlElement) -> tuple[Counter[HtmlElement], Counter[HtmlElement
 def _name_tabs(root: HtmlElement) -> None:
     """Tabs have their names in a row of their own. Each goes above its panel."""
     rows = "//*[@role='tablist' or contains(@class, 'tabbed-labels') or @class='tabs']"
-    panels = "../*[@role='tabpanel'] | following-sibling::*[1]/*[@role='tabpanel' or not(../@role='tabpanel')]"
     for row in root.xpath(rows):
         names = [name for tab in row if (name := tab.text_content().strip())]
-        if len(names) <= 20 and len(found := row.xpath(panels)) == len(names) > 0:
-            for name, panel in zip(names, found, strict=True):
+        following = list(islice(row.itersiblings(), len(names)))
+        # The panels follow the row, or are held by the element that does.
+        panels = following if not following or following[0].get("role") == "tabpanel" else list(following[0])
+        if len(panels) == len(names) > 1:
+            for name, panel in zip(names, panels, strict=True):
                 panel.addprevious(html.fromstring("<p><b></b></p>"))
                 panel.getprevious()[0].text = name
             row.drop_tree()
@@ -153,20 +156,21 @@ def _is_alone(link: HtmlElement) -> bool:
     ].isalnum()
 
 
-def _drop(element: HtmlElement) -> None:
-    parent = element.getparent()
-    if parent is None:
-        return
-    anchor = element.get("id") or element.get("name") or element.get("href", "").partition("#")[2]
-    if element.tag == "a" and parent.tag in HEADINGS and anchor and not any(map(str.isalnum, element.text_content())):
-        parent.set("data-anchor", anchor)
-    element.drop_tree()
-    if (
-        parent.tag in ("p", "b", "strong", "sub", "sup")
-        and not len(parent)
-        and not (parent.text or "").strip("[]()| \n")
-    ):
-        parent.text = ""  # the brackets around a link
+def _drop(root: HtmlElement, unwanted: list[HtmlElement]) -> None:
+    """All at once: one by one, the text after each would be copied again and again."""
+    parents = set()
+    for element in unwanted:
+        parent = element.getparent()
+        assert parent is not None
+        anchor = element.get("id") or element.get("name") or element.get("href", "").partition("#")[2]
+        if parent.tag in HEADINGS and anchor and not any(map(str.isalnum, element.text_content())):
+            parent.set("data-anchor", anchor)
+        parents.add(parent)
+        element.tag = "unwanted"
+    etree.strip_elements(root, "unwanted", with_tail=False)
+    for parent in parents:
+        if not len(parent) and not (parent.text or "").strip("[]()| \n") and parent.tag not in ("span", "code", "pre"):
+            parent.text = ""  # the brackets around a link
 
 
 def _standardise(element: HtmlElement) -> None:
