@@ -95,6 +95,7 @@ def test_incomplete_rows_are_reported(read):
         ('question\tanswer\nRed?\t"Low\nPair?\tHold\nTablet?\tUp to 11"\nWarranty?\tNone\n', ("bad_quotes", 2)),
         ('question,answer\nRed?,"Low\nTablet?,Up to 11"\n', ("bad_quotes", 2)),
         ("Ask,Say\nWhere?,Here\nWhen?,Now\n", ("no_columns", 1)),
+        ("分类,建議回答\n订单,两天\n", ("no_columns", 1)),
         ("one,two,three\n1,2,3\n", ("no_columns", 1)),
         ("a\tb, c\td\n", ("no_columns", 1)),
         ("question,category\nWhere?,Billing\n", ("no_columns", 1)),

@@ -92,6 +92,10 @@ def _last_word(name: str) -> str:
     return word if len(word) > 1 else ""
 
 
+def is_known_name(name: str) -> bool:
+    return role_of(name) is not None or _last_word(name) in _ROLES
+
+
 def is_clear_name(name: str) -> bool:
     role = role_of(name)
     return role is not None and role[1] == 0

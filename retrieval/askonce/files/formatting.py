@@ -49,7 +49,7 @@ def read_question(typed: str) -> str:
     """Without its tags and its label. A question has no formatting."""
     if len(typed) <= MAX_MARKED_UP and _HTML.search(typed):
         typed = from_html(typed, is_page=_PAGE.match(typed) is not None).text
-    return without_label(typed) or typed
+    return (without_label(typed) or typed).replace("\0", "").replace("\xa0", " ")
 
 
 def unix_lines(text: str) -> str:

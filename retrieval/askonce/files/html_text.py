@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html.parser import HTMLParser
 
-from askonce.entry import Markup, Media, Span
+from askonce.entry import PLAIN, Markup, Media, Span
 from askonce.files.report import Reason
 from askonce.files.spans import is_link, units
 from askonce.files.surroundings import Surroundings
@@ -57,6 +57,8 @@ class Formatted:
 
     @property
     def markup(self) -> Markup:
+        if not self.spans and not self.pictures:
+            return PLAIN
         return Markup(self.spans, self.pictures[0] if self.pictures else None, album=self.pictures[1:])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from askonce.files.quick_keys import QuickKeys
 from askonce.files.report import Note
 from askonce.files.rows import Row
 from askonce.progress import Progress
@@ -13,16 +14,19 @@ from askonce.text.tokeniser import Tokeniser
 class Wordings(dict[str, Indexed]):
     """Analyses each wording once, however often it is looked at.
 
-    A preview needs `keys_only`, which takes half the time. Such analyses must not be stored.
+    A preview needs `keys_only`, which takes a fraction of the time. Such analyses must not be stored.
     """
 
     def __init__(self, tokeniser: Tokeniser, *, keys_only: bool = False) -> None:
         self._tokeniser = tokeniser
-        self._blank = Indexed.of(tokeniser.analyse("")).sketch if keys_only else None
+        self._keys = QuickKeys(tokeniser) if keys_only else None
+        self._blank = Indexed.of(tokeniser.analyse(""))
 
     def __missing__(self, text: str) -> Indexed:
-        analysis = self._tokeniser.analyse(text)
-        self[text] = Indexed.of(analysis) if self._blank is None else Indexed(analysis.key, (), self._blank)
+        if self._keys:
+            self[text] = Indexed(self._keys.of(text), (), self._blank.sketch)
+        else:
+            self[text] = Indexed.of(self._tokeniser.analyse(text))
         return self[text]
 
 

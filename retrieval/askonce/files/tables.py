@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from askonce.files.columns import NO_CHOICE, Choice, Columns, find_columns, is_clear_name
+from askonce.files.columns import NO_CHOICE, Choice, Columns, find_columns, is_clear_name, is_known_name
 from askonce.files.grid import Line, Table
 from askonce.files.problems import FileError
 from askonce.files.report import Note
@@ -77,7 +77,7 @@ def _two_columns(table: Table) -> Columns:
     wide = [shape for shape in shapes if len(shape[1]) > 1]
     _, pair, cells = wide[0] if wide else shapes[0]
     # A first row with one known name is a header that is only half understood.
-    if len(pair) != 2 or any(map(is_clear_name, cells)):
+    if len(pair) != 2 or any(map(is_clear_name, cells)) or all(is_known_name(cells[at]) for at in pair):
         raise _unclear(table)
     for number, used, _ in wide:
         if used != pair and table.delimiter:
