@@ -84,6 +84,7 @@ def site(item):
         ("a.html", site('<button class="accordion">{}<span>+</span></button><div class="panel">{}</div>')),
         ("a.html", site('<div class="question"><div class="faq-q">{}</div><div>{}</div></div>')),
         ("a.html", site('<div class="question">{}</div><div class="answer"><p>{}</p></div>')),
+        ("a.html", site('<div class="faq-item cookies"><h3>{}</h3><address>{}</address></div>')),
         ("a.html", site('<p><span style="font-weight:700">{}</span></p><p>{}</p>')),
         ("a.html", f'<script type="application/ld+json">{FAQ_PAGE}</script><h2>Why shop here?</h2><p>It is cheap.'),
         ("a.html", f'<script type="application/ld+json">{FAQ_PAGE}</script><p>How do I pay?<p>By card.'),
@@ -307,6 +308,7 @@ def test_refusals(refusal, monkeypatch):
     assert refusal("# Notes\nJust some text.", "a.md") == ("empty", 0)
     assert refusal("<h1>Sign in</h1><form><input><button>Go</button></form>", "a.html") == ("empty", 0)
     assert refusal("\n## Why?\n" + "word " * 7000, "a.md") == ("answer_too_long", 2)
+    assert refusal('<h1>Index</h1><div class="footer">Found a bug?<br>Tell us.</div>', "a.html") == ("empty", 0)
     assert refusal("<div>" * 3000 + "<h2>Why?</h2>So", "a.html") == ("too_deep", 0)
     assert refusal("<br>" * (2 * limits.MAX_ELEMENTS + 1), "a.html") == ("too_many_elements", 0)
     assert refusal("Not an archive", "a.docx") == ("damaged", 0)

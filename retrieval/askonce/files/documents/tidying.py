@@ -19,7 +19,7 @@ _UNPARSED = re.compile(
     re.IGNORECASE,
 )
 _UNSEEN = ("head", "script", "style", "svg", "noscript", "select", "textarea", "input", "dialog", "canvas")
-_FURNITURE_TAGS = ("nav", "footer", "address")
+_ENTRY = re.compile(r"^details|(?:faq|accordion|qa)[_-]*(?:item|entry)", re.IGNORECASE)
 _FURNITURE = re.compile(
     r"(?:^|[\s_-])(?:nav|navbar|navigation|navheader|navfooter|menu|mainmenu|toc|(?:sphinx)?sidebar|breadcrumbs?|footer"
     r"|pagination|pager|banner|contentinfo|search|feedback|votes?|rating|share|related|cookies?|comments"
@@ -88,18 +88,23 @@ def _without_furniture(root: HtmlElement) -> HtmlElement:
         holds_the_text = is_inside and 2 * prose[main] > prose[root] and marks[root] - marks[main] < 3
         if holds_the_text and (main.tag != "article" or len(root.findall(".//article")) == 1):
             root = main
-    furniture = []
-    for element in root.iterdescendants(*BOXES):
-        names = f"{element.get('class', '')} {element.get('role', '')}"
-        if element.tag == "div" and not (len(element) and element[0].tag in (*HEADINGS, "span")):
-            names += f" {element.get('id', '')}"  # Otherwise the id is made of a heading's words.
-        is_named = element.tag not in HEADINGS and _FURNITURE.search(names) and prose[element] < _SMALL
-        is_menu = element.tag in ("aside", "header") and prose[element] < len(element.text_content().strip()) / 2
-        is_menu = is_menu and len(element.findall(".//a")) > 2
-        if (element.tag in _FURNITURE_TAGS or is_named or is_menu) and 2 * prose[element] < prose[root]:
-            furniture.append(element)
-    _drop(root, furniture)
+    _drop(root, [element for element in root.iterdescendants(*BOXES) if _is_furniture(element, prose, prose[root])])
     return root
+
+
+def _is_furniture(element: HtmlElement, prose: Counter[HtmlElement], whole: int) -> bool:
+    names = f"{element.tag} {element.get('class', '')} {element.get('role', '')}"
+    if element.tag == "div" and not (len(element) and element[0].tag in (*HEADINGS, "span")):
+        names += f" {element.get('id', '')}"  # Otherwise the id is made of a heading's words.
+    is_small, is_minor = prose[element] < _SMALL, 2 * prose[element] < whole
+    if element.tag in ("nav", "footer") or "footer" in names.split():
+        return is_small or is_minor
+    if element.tag == "address":  # Within an answer, it is where to find someone.
+        return is_minor and element.getnext() is None and next(element.iterancestors()).tag == "body"
+    if element.tag in ("aside", "header") and len(element.findall(".//a")) > 2:
+        return is_minor and prose[element] < len(element.text_content().strip()) / 2
+    is_entry = element.tag in HEADINGS or _ENTRY.search(names)  # Its classes may name its subject, such as cookies.
+    return is_small and is_minor and not is_entry and _FURNITURE.search(names) is not None
 
 
 def _prose(root: HtmlElement) -> tuple[Counter[HtmlElement], Counter[HtmlElement]]:
