@@ -58,7 +58,7 @@ def find_questions(page: Page, declared: set[str], choice: Choice) -> Findings:
     _add_captions(page, titles, roles)
     marked = sorted(roles, key=lambda title: title.index)
     findings = Findings(_gather(page, marked, roles))
-    findings.name = next((title.text for title in marked if roles[title] == "top"), "")
+    findings.name = next((title.text for title in marked if roles[title] == "top" and not title.is_just_faq), "")
     _trim(page, findings.found)
     _strip_numbers(findings.found)
     _flag_buried_questions(page, findings.found, [title for title in titles if title not in roles])

@@ -93,7 +93,7 @@ def _without_furniture(root: HtmlElement) -> HtmlElement:
 
 
 def _is_furniture(element: HtmlElement, prose: Counter[HtmlElement], whole: int) -> bool:
-    names = f"{element.tag} {element.get('class', '')} {element.get('role', '')}"
+    names = f"{element.tag!s} {element.get('class', '')} {element.get('role', '')}"
     if element.tag == "div" and not (len(element) and element[0].tag in (*HEADINGS, "span")):
         names += f" {element.get('id', '')}"  # Otherwise the id is made of a heading's words.
     is_small, is_minor = prose[element] < _SMALL, 2 * prose[element] < whole
