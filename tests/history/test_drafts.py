@@ -1,9 +1,19 @@
+import threading
+
 import pytest
 
+from askonce import KnowledgeBase
+from askonce.history.conversations import find_questions
+from askonce.history.drafts import Drafter
 from askonce.history.learning import learn
+from askonce.history.loading import read_history
 from askonce.history.options import LearnOptions
+from askonce.history.side_work import SideWork
 from askonce.inbox import Inbox
+from askonce.inbox.meaning import guard_of
+from askonce.progress import no_progress
 from askonce.semantic.word_vectors import WordVectors, stored_version
+from toy import ToyEncoder
 
 INVOICES = "how do I export invoices?"
 
@@ -112,3 +122,34 @@ def test_a_chinese_history(hybrid_kb, chat):
     assert [(draft.people, draft.answer) for draft in learnt.drafts] == list(zip((4, 3, 2), asked, strict=False))
     assert "小林" not in repr(learnt)
     assert {"续费", "密码"} <= {word for topic in learnt.topics for word in topic.words}
+
+
+def test_the_model_sees_only_promising_questions_and_later_groups_fill_in(tmp_path, chat, monkeypatch):
+    for name, value in {"_LEAST_ROOM": 1, "_LEADS": 4, "_COMPARED": 4, "_GROUPS": 1}.items():
+        monkeypatch.setattr(f"askonce.history.drafts.{name}", value)
+    for asker, country in (("Ada", "Peru"), ("Ben", "Chad")):
+        chat.exchange(asker, f"do you ship parcels to {country}?", "Hal", "no idea")
+    for first, second in (("Eve", "Fay"), ("Gus", "Ivy")):
+        chat.exchange(first, INVOICES, "Hal", "Use Billing to export invoices: https://example.com")
+        chat.exchange(second, "is there a dark theme?", "Hal", "A dark theme is under Appearance.")
+    with KnowledgeBase(tmp_path / "toy.db", encoder=(encoder := ToyEncoder())) as kb:
+        questions = find_questions(history := read_history(chat.save(), LearnOptions()), history.messages, kb.tokeniser)
+        drafter = Drafter(kb, questions, guard_of(kb, "shared"), 1, no_progress)
+        assert (len(questions), [text for text in encoder.seen if "parcels" in text or "appearance" in text]) == (6, [])
+        assert [d.answer for d in drafter.drafts(lambda text: text == INVOICES)] == [
+            "A dark theme is under Appearance."
+        ]
+
+
+def test_an_interruption_stops_the_second_thread():
+    def endless():
+        started.set()
+        while True:
+            side.progress("Working", 0, 0)
+
+    started = threading.Event()
+    with pytest.raises(KeyboardInterrupt), SideWork(no_progress) as side:
+        job = side.start(endless)
+        started.wait()
+        raise KeyboardInterrupt
+    assert job.done()

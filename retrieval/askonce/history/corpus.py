@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import regex
+
 from askonce.history.messages import Message
 from askonce.particulars import PARTICULARS
 from askonce.progress import Progress, no_progress
@@ -12,6 +14,8 @@ from askonce.text.tokeniser import Tokeniser
 
 MIN_USERS = 2  # What only one person writes is not the group's vocabulary, and may be their own details.
 _ENOUGH_USERS = 5  # counted no further
+# Every address, number and key has one of these. Most messages have none, and are spared the full search.
+_MAY_BE_PARTICULAR = regex.compile(r"[\d@＠]|://|www\.", regex.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +33,8 @@ def build_corpus(
     written: Counter[tuple[str, str]] = Counter()
     users: dict[str, set[int]] = defaultdict(set)
     for done, message in enumerate([*(Message(text, -1) for text in faq), *messages], 1):
-        analysis = tokeniser.analyse(PARTICULARS.sub(" ", message.text))
+        text = message.text
+        analysis = tokeniser.analyse(PARTICULARS.sub(" ", text) if _MAY_BE_PARTICULAR.search(text) else text)
         sentences.append(tuple(map(sys.intern, analysis.terms)))
         written.update((token.term, token.word) for token in analysis.tokens)
         for term in sentences[-1]:

@@ -7,15 +7,16 @@ from askonce.entry import SHARED
 from askonce.extras import require
 from askonce.history.conversations import find_questions
 from askonce.history.corpus import build_corpus
-from askonce.history.drafts import find_drafts
+from askonce.history.drafts import Drafter
 from askonce.history.loading import read_history
 from askonce.history.names import nickname_test, without_names
 from askonce.history.options import LearnOptions
+from askonce.history.side_work import SideWork
 from askonce.history.synonyms import find_synonyms
 from askonce.history.topics import Topic, find_topics
 from askonce.history.word2vec import train
 from askonce.inbox import Inbox, Proposal
-from askonce.inbox.meaning import guard_of
+from askonce.inbox.meaning import encoder_of, guard_of
 from askonce.knowledge_base import KnowledgeBase
 from askonce.progress import Progress, no_progress
 
@@ -50,22 +51,30 @@ def learn(
 
     messages = without_names(history, wordings, progress)
     corpus = build_corpus(messages, wordings + [entry.answer for entry in entries], kb.tokeniser, progress)
-    synonyms, vectors, stored = [], None, 0
-    if trained := train(corpus.sentences, options, progress):
-        vectors = trained.for_sentences()
-        if trained.counts.sum() >= MIN_TEXT:
-            # Stored first, since they bear on what the FAQ answers: a second run must give the same drafts.
-            with kb.store.write() as db:
-                vectors.save(db, collection)
-            stored = len(vectors)
-        faq_terms = {term for text in wordings for term in kb.tokeniser.analyse(text).terms}
-        synonyms = find_synonyms(corpus, trained, faq_terms, guard, nickname_test(history), options, progress)
-        synonyms = inbox.propose(collection, "synonym", synonyms)
-    del corpus  # The largest thing in memory, and the model is about to be loaded.
-    questions = find_questions(history, messages, kb.tokeniser, progress)
-    drafts = []
     if history.has_senders:
-        drafts = find_drafts(kb, questions, guard, answered, options.drafts, progress)
+        encoder_of(kb)  # A download is better shown, and interrupted, on this thread.
+    # Word2Vec and the sentence model each keep one core busy, and neither needs the other.
+    with SideWork(progress) as side:
+        asking = side.start(lambda: find_questions(history, messages, kb.tokeniser, side.progress))
+        drafting = side.start(
+            lambda: Drafter(kb, asking.result() if history.has_senders else [], guard, options.drafts, side.progress)
+        )
+        synonyms, vectors, stored = [], None, 0
+        if trained := train(corpus.sentences, options, progress):
+            vectors = trained.for_sentences()
+            if trained.counts.sum() >= MIN_TEXT:
+                # Stored first, since they bear on what the FAQ answers: a second run must give the same drafts.
+                with kb.store.write() as db:
+                    vectors.save(db, collection)
+                stored = len(vectors)
+            faq_terms = {term for text in wordings for term in kb.tokeniser.analyse(text).terms}
+            synonyms = find_synonyms(corpus, trained, faq_terms, guard, nickname_test(history), options, progress)
+            synonyms = inbox.propose(collection, "synonym", synonyms)
+        del corpus  # the largest thing in memory
+        questions = side.wait_for(asking)
+        topics = find_topics(questions, vectors, answered, options, progress)
+        drafts = side.wait_for(drafting).drafts(answered)
+    if history.has_senders:
         drafts = inbox.propose(collection, "draft", drafts)
     return Learnt(
         messages=len(messages),
@@ -75,5 +84,5 @@ def learn(
         terms=stored,
         drafts=drafts,
         synonyms=synonyms,
-        topics=find_topics(questions, vectors, answered, options, progress),
+        topics=topics,
     )

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import regex
 from anyascii import anyascii
@@ -111,19 +112,19 @@ def nickname_test(history: History) -> Callable[[str], bool]:
     """Says whether a word may be what someone is called: short for a sender's name, or often used in address."""
     parts = {part for key in _candidates(history) for part in key if part.isascii()}
     starts = {part[:length] for part in parts for length in range(3, len(part) + 1)}
-    counts: Counter[str] = Counter()
-    in_address: Counter[str] = Counter()
+    fold = cache(_fold)
+    texts: dict[str, list[str]] = defaultdict(list)  # for each word, the messages that have it
     for message in history.messages:
-        for found in _RUN.finditer(message.text):
-            word, (start, end) = _fold(found[0]), found.span()
-            counts[word] += 1
-            opens = start == 0 and message.text[end : end + 1] in (":", "：", ",", "，")
-            in_address[word] += opens or _is_addressed(message.text, start, end)
+        for word in set(map(fold, _RUN.findall(message.text))):
+            texts[word].append(message.text)
 
+    @cache
     def may_be_nickname(word: str) -> bool:
-        word = _fold(word)
-        is_short_form = word in starts or _ENDEARMENT.sub(r"\1", word) in starts
-        return is_short_form or in_address[word] > _IN_ADDRESS * counts[word]
+        word = fold(word)
+        if word in starts or _ENDEARMENT.sub(r"\1", word) in starts:
+            return True
+        uses = [(text, *run.span()) for text in texts[word] for run in _RUN.finditer(text) if fold(run[0]) == word]
+        return sum(_opens(*use) or _is_addressed(*use) for use in uses) > _IN_ADDRESS * len(uses)
 
     return may_be_nickname
 
@@ -198,6 +199,10 @@ def _nicknames(messages: Sequence[Message]) -> set[Key]:
 def _is_addressed(text: str, start: int, end: int) -> bool:
     greeted = _GREETED.search(text[max(0, start - 12) : start].lower()) is not None
     return greeted and not text[end : end + 2].strip().isalnum()
+
+
+def _opens(text: str, start: int, end: int) -> bool:
+    return start == 0 and text[end : end + 1] in (":", "：", ",", "，")
 
 
 def _reads_as_name(text: str, start: int, end: int) -> bool:
