@@ -140,7 +140,7 @@ class Mirror:
     def _apply(
         self, snapshot: Snapshot, request: _Request, within: Callable[[], AbstractContextManager[object]]
     ) -> SyncReport:
-        kb, faq, wordings = self._kb, snapshot.faq, Wordings(self._kb.tokeniser)
+        kb, faq, wordings = self._kb, snapshot.faq, Wordings(self._kb.tokeniser, keys_only=True)
         screened = screen(faq.rows, wordings, self._progress)
 
         def state(db: Connection) -> tuple[int, object]:

@@ -91,7 +91,7 @@ class Reconciler:
                 self._decline(entry, base)
             else:
                 self._add(entry, taught.get(entry.id, ()))
-        self._drop_the_rest(given)
+        self._drop_the_rest(given, lacks_pictures)
         self._move_phrasings(given)
         plan = self._plan
         plan.unchanged = len((given.keys() & self._stored.entries.keys()) - plan.put.keys() - plan.proposed.keys())
@@ -191,11 +191,12 @@ class Reconciler:
         extra = [text for text in taught if text not in known and not self._holders(text)]
         self._plan.put[given.id] = replace(given, phrasings=(*given.phrasings, *extra)) if extra else given
 
-    def _drop_the_rest(self, given: dict[int, Entry]) -> None:
+    def _drop_the_rest(self, given: dict[int, Entry], lacks_pictures: bool) -> None:
         declined = (self._bases[id_] for id_ in (given.keys() & self._bases.keys()) - self._stored.entries.keys())
         heirs = {heir.id for base in declined for heir in self._holders(base.question)}
         for entry_id, base in self._bases.items():
-            if entry_id in given:
+            # An answer that is only a picture cannot be read while that is out of reach.
+            if entry_id in given or (lacks_pictures and not base.answer.strip()):
                 continue
             self._plan.lost += 1
             self._plan.versions.append(Version(base, gone=True))
