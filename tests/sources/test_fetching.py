@@ -202,12 +202,14 @@ def test_a_page_gets_its_pictures_but_no_local_file_and_no_other_private_server(
     assert ([entry.markup.media for entry in rest], other.requests) == ([None] * 5, [])
 
 
-def test_a_picture_that_fails_for_a_while_is_kept_and_fetched_later(kb, site):
-    mirror = Mirror(kb)
+@pytest.mark.parametrize(("text", "image"), [("<p>See 0.</p>", '<img alt="The menu"'), ("", "<img")])
+def test_a_picture_that_fails_for_a_while_is_kept_and_fetched_later(kb, site, text, image):
+    mirror, body = Mirror(kb), page("a.png", "b.png").replace("<p>See 0.</p>", text).replace("<img", image)
     site.serve("/a.png", PNG)
     site.serve("/b.png", status=503)
-    mirror.add(read_origin(Origin(site.serve("/faq", page("a.png", "b.png"), content_type=HTML, etag="one"))))
+    mirror.add(read_origin(Origin(site.serve("/faq", body, content_type=HTML, etag="one"))))
+    first = kb.get(1)
     site.serve("/a.png", status=503)
     site.serve("/b.png", PNG + b"b")
     mirror.sync(1)
-    assert [bool(entry.markup.media) for entry in kb.entries()] == [True, True]
+    assert (kb.get(1), [bool(entry.markup.media) for entry in kb.entries()]) == (first, [True, True])

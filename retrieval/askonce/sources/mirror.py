@@ -152,7 +152,7 @@ class Mirror:
         def planned(db: Connection, source_id: int) -> tuple[Reconciler, SyncPlan]:
             reconciler = Reconciler(kb, db, collections.current_name(db, request.collection), source_id, wordings)
             with naming(faq.name):
-                plan = reconciler.plan(screened.rows, lacks_pictures=snapshot.lacks_pictures)
+                plan = reconciler.plan(screened.rows, snapshot.missed)
                 if not screened.rows and not plan.had:
                     raise FileError("empty")
             if 2 * plan.lost > plan.had and not request.force:
@@ -208,7 +208,7 @@ class Mirror:
         source_id = source_id or source_rows.create(db, collection_id, origin)
         if plan.versions or after != before:
             source_rows.add_sync(db, source_id, after[0] if after != before else None, plan.versions)
-        is_complete = not (plan.yielded or snapshot.lacks_pictures)
+        is_complete = not (plan.yielded or snapshot.missed)
         source_rows.note_reading(db, source_id, snapshot, _digest(snapshot.faq), complete=is_complete)
 
     def _post_cards(self, writer: Writer, plan: SyncPlan) -> Iterable[int]:

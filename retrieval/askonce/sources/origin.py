@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -86,7 +87,7 @@ class Snapshot:
     origin: Origin
     faq: Faq
     validators: Validators = UNCONDITIONAL
-    lacks_pictures: bool = False  # Some could not be fetched this time, and may be the next.
+    missed: Set[str] = frozenset()  # addresses of pictures that could not be fetched this time, and may be the next
 
 
 class _Read(Protocol):
@@ -113,9 +114,9 @@ def read_if_changed(origin: Origin, known: Validators, progress: Progress = no_p
                 fetch_picture=pictures.fetch,
             )
             if link is None:
-                return Snapshot(origin, _read_path(origin.location, read), UNCONDITIONAL, pictures.some_missed)
+                return Snapshot(origin, _read_path(origin.location, read), UNCONDITIONAL, pictures.missed)
             if download := fetcher.get(link.download, seconds=SECONDS, size=MAX_BYTES, known=known):
-                return Snapshot(origin, _read_download(download, link, read), download.validators, pictures.some_missed)
+                return Snapshot(origin, _read_download(download, link, read), download.validators, pictures.missed)
             return None
     except SourceError as error:
         error.name = origin.name
@@ -173,10 +174,10 @@ def _read_page(download: Download, link: Link, name: str, read: _Read) -> Faq:
 
 
 class _PictureFetches:
-    """A picture that cannot be had is left out, and the reader reports it."""
+    """For a picture that cannot be had, the reader keeps a link."""
 
     def __init__(self, fetcher: Fetcher, progress: Progress) -> None:
-        self.some_missed = False
+        self.missed: set[str] = set()
         self._fetcher = fetcher
         self._progress = progress
         self._count = 0
@@ -187,14 +188,15 @@ class _PictureFetches:
         if self._count > MAX_PICTURE_FETCHES:
             return None
         if self._seconds_left <= 0:
-            self.some_missed = True
+            self.missed.add(address)
             return None
         self._progress("Fetching pictures", self._count, 0)
         start, seconds = time.monotonic(), min(PICTURE_SECONDS, self._seconds_left)
         try:
             download = self._fetcher.get(_link(Origin(address)).download, seconds=seconds, size=MAX_PICTURE)
         except SourceError as error:
-            self.some_missed |= error.may_pass
+            if error.may_pass:
+                self.missed.add(address)
             return None
         finally:
             self._seconds_left -= time.monotonic() - start

@@ -1,7 +1,8 @@
 """Works out what a sync would do, without changing anything."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import count
 from sqlite3 import Connection
@@ -12,6 +13,7 @@ from askonce.files.matching import Stored
 from askonce.files.planning import plan
 from askonce.files.rows import Row
 from askonce.files.screening import Wordings
+from askonce.files.spans import covered
 from askonce.knowledge_base import KnowledgeBase
 from askonce.sources import source_rows
 from askonce.sources.adopting import assumed_base, imported_earlier
@@ -70,8 +72,8 @@ class Reconciler:
         self._cards = source_rows.waiting_changes(db, collection)
         self._plan = SyncPlan(had=len(self._bases))
 
-    def plan(self, rows: Sequence[Row], *, lacks_pictures: bool) -> SyncPlan:
-        """`rows` have been screened."""
+    def plan(self, rows: Sequence[Row], missed: Set[str]) -> SyncPlan:
+        """`rows` have been screened. `missed` are the addresses of pictures that are out of reach for now."""
         drafts, row_of = self._grouped(rows)
         pairs = self._paired(drafts)
         given = self._identified(drafts, pairs, row_of)
@@ -79,8 +81,8 @@ class Reconciler:
         taught = source_rows.last_phrasings(self._db, missing)
         for entry in given.values():
             base = self._bases.get(entry.id)
-            if lacks_pictures and base and len(entry.markup.files) < len(base.markup.files):
-                entry = taking(entry, [FILES], base)
+            if missed and base and len(entry.markup.files) < len(base.markup.files):
+                entry = _with_old_pictures(entry, base, missed)
             if entry != base:
                 entry = self.checked(entry).entry
             if entry != base:
@@ -91,7 +93,7 @@ class Reconciler:
                 self._decline(entry, base)
             else:
                 self._add(entry, taught.get(entry.id, ()))
-        self._drop_the_rest(given, lacks_pictures)
+        self._drop_the_rest(given)
         self._move_phrasings(given)
         plan = self._plan
         plan.unchanged = len((given.keys() & self._stored.entries.keys()) - plan.put.keys() - plan.proposed.keys())
@@ -191,12 +193,11 @@ class Reconciler:
         extra = [text for text in taught if text not in known and not self._holders(text)]
         self._plan.put[given.id] = replace(given, phrasings=(*given.phrasings, *extra)) if extra else given
 
-    def _drop_the_rest(self, given: dict[int, Entry], lacks_pictures: bool) -> None:
+    def _drop_the_rest(self, given: dict[int, Entry]) -> None:
         declined = (self._bases[id_] for id_ in (given.keys() & self._bases.keys()) - self._stored.entries.keys())
         heirs = {heir.id for base in declined for heir in self._holders(base.question)}
         for entry_id, base in self._bases.items():
-            # An answer that is only a picture cannot be read while that is out of reach.
-            if entry_id in given or (lacks_pictures and not base.answer.strip()):
+            if entry_id in given:
                 continue
             self._plan.lost += 1
             self._plan.versions.append(Version(base, gone=True))
@@ -232,6 +233,15 @@ class Reconciler:
 
     def _key(self, entry: Entry) -> str:
         return question_key(entry.question, self._wordings)
+
+
+def _with_old_pictures(entry: Entry, base: Entry, missed: Set[str]) -> Entry:
+    """A reader puts a link in place of a picture that is out of reach, and that is no change to the text."""
+    labels = " ".join(covered(span, entry.answer) for span in entry.markup.spans if span.url in missed).split()
+    words = Counter(entry.answer.split())
+    words.subtract(base.answer.split())
+    is_same = all(word in missed or word in labels for word, more in words.items() if more)
+    return taking(entry, [FILES, TEXT] if is_same else [FILES], base)
 
 
 def _with_follow_ups(entry: Entry, ids_in_file: dict[int, int]) -> Entry:
