@@ -58,9 +58,12 @@ def test_an_export_changes_nothing_at_home_and_restores_elsewhere(full, other, l
     if kind in ("jsonl", "yaml"):
         assert other.entries() == full.entries()
     else:
-        texts = [(entry.id, entry.wordings, entry.answer) for entry in full.entries() if entry.answer]
+        texts = [(entry.id, entry.wordings, entry.answer) for entry in full.entries()]
         assert [(entry.id, entry.wordings, entry.answer) for entry in other.entries()] == texts
-        assert [(note.reason, note.question) for note in report.notes] == [("no_answer", "Map?")]
+        assert [(note.reason, note.question) for note in report.notes] == [
+            ("markup_left_behind", "怎么付款"),
+            ("markup_left_behind", "Map?"),
+        ]
 
 
 @pytest.mark.parametrize("kind", ["csv", "jsonl"])
@@ -86,7 +89,7 @@ def test_no_cell_is_a_formula(kb):
     for cells in list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))[1:]:
         assert [cell[0] for cell in cells[1:4]] == ["'"] * 3
     sheet = openpyxl.load_workbook(io.BytesIO(export_bytes(kb, "xlsx"))).active
-    assert {cell.data_type for cells in sheet.iter_rows() for cell in cells} == {"s"}
+    assert {cell.data_type for cells in sheet.iter_rows() for cell in cells if cell.value} == {"s"}
     assert sheet["D2"].value == "=1+1"
 
 

@@ -24,7 +24,7 @@ def export(request, kind):
 
     def write(kb, **options):
         text = export_bytes(kb, kind, **options).decode()
-        return re.sub(r"p[\da-f]{10}m[\da-f]{10}o[\da-f]{10}", "", text) if request.param == "0.2.0" else text
+        return re.sub(r"p[\da-f]{10}m[\da-f]{10}o\w+", "", text) if request.param == "0.2.0" else text
 
     return write
 

@@ -70,8 +70,7 @@ def test_unquoted_tsv_keeps_its_quotes(pairs):
 def test_only_qna_maker_escapes_line_ends(read, pairs):
     header = "Question\tAnswer\tSource\tMetadata\tIsContextOnly\n"
     faq = read(header + "Steps?\tOne\\n\\n\\nTwo\\nThree\tx\t\tfalse\nYes\tGood\tx\t\ttrue\n", "kb.tsv")
-    assert [row.entry.answer for row in faq.rows] == ["One\n\nTwo\nThree"]
-    assert [(note.reason, note.question) for note in faq.notes] == [("disabled", "Yes")]
+    assert [row.entry.answer for row in faq.rows] == ["One\n\nTwo\nThree", "Good"]
     assert pairs("question,answer\nWhere?,C:\\new") == [("Where?", "C:\\new")]
 
 
@@ -99,7 +98,7 @@ def test_incomplete_rows_are_reported(read):
         ("one,two,three\n1,2,3\n", ("no_columns", 1)),
         ("a\tb, c\td\n", ("no_columns", 1)),
         ("question,category\nWhere?,Billing\n", ("no_columns", 1)),
-        ("question,answer (en),answer (zh)\nWhere?,Here,这里\n", ("repeated_column", 1)),
+        ("question,answer (old),answer (new)\nWhere?,Here,这里\n", ("repeated_column", 1)),
         ("question,answer\n", ("empty", 0)),
         ("", ("empty", 0)),
     ],
@@ -112,7 +111,11 @@ def test_an_ambiguous_table_is_refused_with_its_row(refusal, text, why):
     ("name", "text", "columns"),
     [
         ("a.csv", "Our list\nNo,Ask,Say\n1,Where?,Here\n", ("No", "Ask", "Say")),
-        ("a.csv", "question,answer (en),answer (zh)\nWhere?,这里,Here\n", ("question", "answer (en)", "answer (zh)")),
+        (
+            "a.csv",
+            "question,answer (old),answer (new)\nWhere?,这里,Here\n",
+            ("question", "answer (old)", "answer (new)"),
+        ),
         ("a.csv", "1,Where?,Here\n", ("1", "Where?", "Here")),
         ("a.json", '[{"ask": "Where?", "say": "Here"}]', ("ask", "say")),
     ],

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from askonce.files.language_names import split_language
 from askonce.files.problems import FileError
 from askonce.files.report import Place
 
@@ -32,7 +33,11 @@ _NAMES = {
         "",
     ),
     "category": ("", "category categories section group 分类 类别 类目 分组 所属分类 问题分类 问题类型 分類 類別"),
-    "id": ("id", ""),
+    "follow_ups": ("", "followups followupquestions followupprompts 后续问题 追问 後續問題 追問"),
+    "follow_up_only": ("", "followuponly iscontextonly 仅用于追问 僅用於追問"),
+    "files": ("", "files"),
+    "page": ("", "page"),
+    "id": ("id", "qnaid"),
     "fingerprint": ("fingerprint", ""),
     "enabled": ("enabled active 启用 是否启用 啟用 是否啟用", ""),
 }
@@ -42,8 +47,11 @@ _NOTE = re.compile(r"[(\[【].*[)\]】]")
 _TWO_LANGUAGES = re.compile(r"([^\x00-\x7f]+)([a-z]+)|([a-z]+)([^\x00-\x7f]+)")
 # A name's last word says what it is: "Customer question", 建議回答.
 _QUALIFIED = re.compile(r"(?:[a-z]+[ _-]){1,2}([a-z]+)|[\u3400-\u9fff]{1,4}?([\u3400-\u9fff]{2})")
+_LONGEST_WITH_LANGUAGE = 60  # characters
 _TITLES = ("title", "标题", "標題")
 _OFF = {"false", "no", "n", "off", "0", "disabled", "否", "禁用", "停用"}
+_ON = {"true", "yes", "y", "on", "1", "x", "✓", "是"}
+_SINGLE = ("id", "fingerprint", "enabled", "category", "follow_ups", "follow_up_only", "files", "page")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +65,11 @@ class Columns:
     fingerprint: int | None = None
     enabled: int | None = None
     category: int | None = None
+    follow_ups: int | None = None
+    follow_up_only: int | None = None
+    files: int | None = None
+    page: int | None = None
+    translations: tuple[tuple[str, int], ...] = ()  # each after its language
     other_answers: tuple[int, ...] = ()  # answer2, answer3
     title: int | None = None  # stands in where a row has no question
 
@@ -108,10 +121,14 @@ def find_columns(
     names = list(names)
     found: dict[tuple[str, int], list[int]] = {}
     chosen = {role: _bare(name) for role, name in (("question", choice.question), ("answer", choice.answer)) if name}
+    translations = []
     for position, name in enumerate(names):
+        role, language = _role_and_language(name)
         if picked := [role for role in chosen if chosen[role] == _bare(name)]:
             found.setdefault((picked[0], 0), [position])
-        elif (role := role_of(name)) and role[0] not in chosen:
+        elif role and language and role[0] == "answer":
+            translations.append((language, position))
+        elif role and role[0] not in chosen:
             found.setdefault(role, []).append(position)
         elif loosely and (role := _ROLES.get(_last_word(name))) and role[0] in {"question", "answer"} - chosen.keys():
             found.setdefault((role[0], 2 + role[1]), []).append(position)
@@ -121,6 +138,10 @@ def find_columns(
         ranked = (found[role, rank] for rank in range(4) if (role, rank) in found)
         return exact if exact and role == "answer" else next(ranked, [])
 
+    if translations and "answer" not in chosen and ("answer", 0) not in found:
+        first = translations[0][1]  # Where each answer names its language, the first is the entry's own.
+        if not best("answer") or _role_and_language(names[first])[0] == ("answer", 0):
+            found["answer", 0] = [translations.pop(0)[1]]
     if not best("question") or not best("answer"):
         return None
     answer, *others = best("answer")
@@ -130,10 +151,26 @@ def find_columns(
     if others and not is_numbered:
         rivals = ", ".join(names[position] for position in best("answer"))
         raise FileError("repeated_column", place, detail=rivals, columns=names)
-    single = {role: next(iter(best(role)), None) for role in ("id", "fingerprint", "enabled", "category")}
+    single = {role: next(iter(best(role)), None) for role in _SINGLE}
     title = next((at for at, name in enumerate(names) if at != answer and _last_word(name) in _TITLES), None)
     questions, phrasings = tuple(best("question")), tuple(best("phrasings"))
-    return Columns(questions, phrasings, answer, **single, other_answers=tuple(others), title=title)
+    return Columns(
+        questions,
+        phrasings,
+        answer,
+        **single,
+        translations=tuple(translations),
+        other_answers=tuple(others),
+        title=title,
+    )
+
+
+def _role_and_language(name: str) -> tuple[tuple[str, int] | None, str]:
+    if len(name) <= _LONGEST_WITH_LANGUAGE:
+        rest, language = split_language(name)
+        if language and (role := role_of(rest)) and role[0] in ("question", "phrasings", "answer"):
+            return role, language
+    return role_of(name), ""
 
 
 def _bare(name: str) -> str:
@@ -142,3 +179,7 @@ def _bare(name: str) -> str:
 
 def is_off(value: object) -> bool:
     return str(value).strip().casefold() in _OFF
+
+
+def is_on(value: object) -> bool:
+    return str(value).strip().casefold() in _ON

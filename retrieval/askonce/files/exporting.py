@@ -1,41 +1,46 @@
 """Writes a collection to a file."""
 
-import csv
-import io
 import json
+import logging
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import yaml
-
 from askonce.entry import SHARED, Entry
 from askonce.errors import AskonceError
-from askonce.files.cells import guard, join_phrasings
-from askonce.files.fingerprints import Fingerprint, origin_of
+from askonce.files import limits
+from askonce.files.fingerprints import origin_of
 from askonce.files.formats import read_faq
 from askonce.files.problems import FileError, naming
-from askonce.files.records import to_record
+from askonce.files.records import attachment_fields, to_record
+from askonce.files.writers import as_csv, as_json_lines, as_xlsx, as_yaml, check_size
 from askonce.knowledge_base import KnowledgeBase
+from askonce.store import attachments
+from askonce.store.attachments import Attachment
 
 EXPORT_FORMATS = ("jsonl", "yaml", "csv", "xlsx")
 
-# XML cannot hold these. A workbook writes them as _xHHHH_, and so the first character of text that looks like that.
-_ESCAPED_IN_XLSX = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_OF_RECORDS = {"jsonl": as_json_lines, "yaml": as_yaml, "yml": as_yaml}
+_OF_TABLES = {"csv": as_csv, "xlsx": as_xlsx}
+_AROUND_ATTACHMENT = 100  # bytes; more than either format spends on the keys and indentation of one
+
+_Fetch = Callable[[str], Attachment | None]
+
+log = logging.getLogger(__name__)
 
 
 def records_of(kb: KnowledgeBase, collection: str) -> Iterator[dict[str, Any]]:
-    """The objects that a JSON Lines export holds."""
+    """The objects that a JSON Lines export holds, without the bytes of attachments."""
     entries, origin = _contents(kb, collection)
     return (to_record(entry, origin) for entry in entries)
 
 
-def export_bytes(kb: KnowledgeBase, kind: str, *, collection: str = SHARED) -> bytes:
-    """`kind` is one of EXPORT_FORMATS."""
-    return _writer(kind)(*_contents(kb, collection))
+def export_bytes(kb: KnowledgeBase, kind: str, *, collection: str = SHARED, room: int | None = None) -> bytes:
+    """`kind` is one of EXPORT_FORMATS. Attachments are included while the file stays within `room` bytes."""
+    return _written(_format(kind), *_contents(kb, collection), partial(_fetch, kb), room)
 
 
 def export_faq(
@@ -46,13 +51,18 @@ def export_faq(
     entries, origin = _contents(kb, collection)
     if not force and (loss := _loss(Path(path).expanduser(), entries, origin)):
         raise AskonceError(f"{path} was left as it is: {loss}. Check --collection and --db, or give --force.")
-    write_entries(entries, path, origin)
+    write_entries(entries, path, origin, partial(_fetch, kb))
     return len(entries)
 
 
 def _contents(kb: KnowledgeBase, collection: str) -> tuple[list[Entry], str]:
     with kb.store.read() as db:
         return kb.entries(collection=collection), origin_of(db, collection)
+
+
+def _fetch(kb: KnowledgeBase, file_id: str) -> Attachment | None:
+    with kb.store.read() as db:
+        return attachments.fetch(db, file_id)
 
 
 def _loss(path: Path, entries: Sequence[Entry], origin: str) -> str:
@@ -75,18 +85,21 @@ def _loss(path: Path, entries: Sequence[Entry], origin: str) -> str:
 def check_export_path(path: str | os.PathLike[str]) -> None:
     """Refuses a name whose format cannot be written."""
     with naming(Path(path).name):
-        _writer(Path(path).suffix)
+        _format(Path(path).suffix)
 
 
-def write_entries(entries: Sequence[Entry], path: str | os.PathLike[str], origin: str = "") -> None:
+def write_entries(
+    entries: Sequence[Entry], path: str | os.PathLike[str], origin: str = "", fetch: _Fetch | None = None
+) -> None:
     """A file of that name is replaced whole, or not at all. Entries that are not stored get no id."""
     check_export_path(path)
     path = Path(path).expanduser()
-    write, target = _writer(path.suffix), path.resolve()
+    with naming(path.name):
+        data, target = _written(_format(path.suffix), entries, origin, fetch), path.resolve()
     try:
         with TemporaryDirectory(dir=target.parent) as scratch:
             draft = Path(scratch, "export")
-            draft.write_bytes(write(entries, origin))
+            draft.write_bytes(data)
             if target.is_file():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
@@ -94,78 +107,39 @@ def write_entries(entries: Sequence[Entry], path: str | os.PathLike[str], origin
         raise OSError(error.errno, error.strerror, str(path)) from error  # The draft's name would mean nothing.
 
 
-def _writer(kind: str) -> Callable[[Sequence[Entry], str], bytes]:
-    writers = {"jsonl": _json_lines, "yaml": _yaml, "yml": _yaml, "csv": _csv, "xlsx": _xlsx}
-    if write := writers.get(kind.lower().removeprefix(".")):
-        return write
+def _format(kind: str) -> str:
+    if (name := kind.lower().removeprefix(".")) in (*_OF_RECORDS, *_OF_TABLES):
+        return name
     raise FileError("export_format", detail=", ".join(f".{known}" for known in EXPORT_FORMATS))
 
 
-def _json_lines(entries: Sequence[Entry], origin: str) -> bytes:
-    lines = "".join(json.dumps(to_record(entry, origin), ensure_ascii=False) + "\n" for entry in entries)
-    for end in "\x85\u2028\u2029":  # Some programs take these for line ends.
-        lines = lines.replace(end, f"\\u{ord(end):04x}")
-    return lines.encode()
+def _written(kind: str, entries: Sequence[Entry], origin: str, fetch: _Fetch | None, room: int | None = None) -> bytes:
+    """Nothing is written that an import would refuse."""
+    check_size(len(entries), limits.MAX_ROWS, "rows")
+    if kind in _OF_TABLES:
+        data = _OF_TABLES[kind](entries, origin)
+    else:
+        data = _OF_RECORDS[kind](to_record(entry, origin) for entry in entries)
+        room = min(room or limits.MAX_BYTES, limits.MAX_BYTES) - len(data)
+        if fetch and (packed := _packed(entries, fetch, room)):
+            data = _OF_RECORDS[kind](to_record(entry, origin) | packed.get(entry.id, {}) for entry in entries)
+    check_size(len(data), limits.MAX_BYTES, "bytes")
+    return data
 
 
-def _yaml(entries: Sequence[Entry], origin: str) -> bytes:
-    class Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
-        def ignore_aliases(self, data: object) -> bool:
-            return True
-
-    def text(dumper: yaml.SafeDumper, value: str) -> yaml.ScalarNode:
-        return dumper.represent_scalar("tag:yaml.org,2002:str", value, "|" if "\n" in value else None)
-
-    Dumper.add_representer(str, text)
-    options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": 1_000_000}
-    # In batches, since the dumper holds a node for every value.
-    starts = range(0, len(entries) or 1, 1000)
-    batches = ([to_record(entry, origin) for entry in entries[at : at + 1000]] for at in starts)
-    return "".join(yaml.dump(batch, Dumper=Dumper, **options) for batch in batches).encode()
-
-
-def _table(entries: Sequence[Entry], origin: str) -> Iterator[list[str]]:
-    phrasings = [join_phrasings(entry.phrasings) for entry in entries]
-    width = max(map(len, phrasings), default=1)
-    yield ["id", "question", "phrasings", *(f"phrasings {n}" for n in range(2, width + 1)), "answer", "fingerprint"]
-    for entry, cells in zip(entries, phrasings, strict=True):
-        entry_id, mark = (str(entry.id), str(Fingerprint.of(entry, origin))) if entry.id else ("", "")
-        yield [entry_id, entry.question, *cells, *[""] * (width - len(cells)), entry.answer, mark]
-
-
-def _csv(entries: Sequence[Entry], origin: str) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(guard, cells) for cells in _table(entries, origin))
-    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads the system's code page.
-
-
-def _xlsx(entries: Sequence[Entry], origin: str) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font, NamedStyle
-    from openpyxl.utils import get_column_letter
-
-    workbook, table = Workbook(write_only=True), _table(entries, origin)
-    sheet, header = workbook.create_sheet("FAQ"), next(table)
-    # The text format keeps a cell from turning into a formula, a number or a date when it is edited.
-    wrapped = Alignment(wrap_text=True, vertical="top")
-    workbook.add_named_style(NamedStyle("body", Font("Calibri", 11), number_format="@", alignment=wrapped))
-    workbook.add_named_style(NamedStyle("header", Font("Calibri", 11, bold=True)))
-    sheet.freeze_panes = "A2"
-    for number, width in enumerate([8, *[40] * (len(header) - 3), 80, 26], 1):
-        column = sheet.column_dimensions[get_column_letter(number)]
-        column.width, column.number_format, column.alignment = width, "@", wrapped
-
-    def cell(text: str, style: str) -> Any:
-        # A string cell is never run. Only an apostrophe that the reader would remove needs another.
-        made, text = WriteOnlyCell(sheet), guard(text) if text.startswith("'") else text
-        # The `value` property would take "=1+1" for a formula, and cut a long text short once it is escaped.
-        made._value = _ESCAPED_IN_XLSX.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-        made.style, made.data_type = style, "s"
-        return made
-
-    sheet.append([cell(text, "header") for text in header])
-    for texts in table:
-        sheet.append([cell(text, "body") if text else None for text in texts])
-    workbook.save(data := io.BytesIO())
-    return data.getvalue()
+def _packed(entries: Sequence[Entry], fetch: _Fetch, room: int) -> dict[int, dict[str, list[dict[str, str]]]]:
+    """By an entry's id, its `attachments` key. Each file goes with the first entry that has it."""
+    first_with = {media.file_id: entry.id for entry in reversed(entries) for media in entry.markup.files}
+    named = dict.fromkeys(media.file_id for entry in entries for media in entry.markup.files if media.is_attachment)
+    packed: dict[int, dict[str, list[dict[str, str]]]] = {}
+    left_out = 0
+    for attachment in filter(None, map(fetch, named)):
+        fields = attachment_fields(attachment)
+        if (size := len(json.dumps(fields)) + _AROUND_ATTACHMENT) > room:
+            left_out += 1
+            continue
+        room -= size
+        packed.setdefault(first_with[fields["file_id"]], {"attachments": []})["attachments"].append(fields)
+    if left_out:
+        log.warning("%d attachments did not fit into the export. `askonce backup` copies everything.", left_out)
+    return packed

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from itertools import count
 from sqlite3 import Connection
 
 from askonce.entry import SHARED, Entry
+from askonce.files.linking import FIRST_PROVISIONAL, with_final_ids
 from askonce.files.matching import Stored
 from askonce.files.merging import Merged, merge, remember
 from askonce.files.planning import Plan, plan
 from askonce.files.problems import naming
 from askonce.files.report import ImportReport
 from askonce.files.rows import Faq
-from askonce.files.screening import Wordings, screen
+from askonce.files.screening import Wordings, screen, screen_files
 from askonce.knowledge_base import KnowledgeBase
 from askonce.progress import Progress, no_progress
 from askonce.store import attachments, collections, entries, journal
@@ -44,27 +46,34 @@ def import_faq(
 
     def planned(db: Connection) -> tuple[Merged, Plan]:
         stored = Stored(db, collection, wordings)
-        merged = merge(db, collection, screened.rows, stored.entries, copy)
+        usable = screen_files(db, screened.rows, faq.attachments)
+        merged = merge(db, collection, usable.rows, stored.entries, copy)
         with naming(faq.name):
-            made = plan(merged.rows, stored, wordings, collections.current_name(db, collection))
+            made = plan(merged.rows, stored, wordings, collections.current_name(db, collection), merged.held_back)
+        made.notes += usable.notes
         return merged, made
 
     with kb.store.read() as db:
         revision = journal.revision(db, collection)
         merged, result = planned(db)
+        ids = _new_ids(db, result)
     if result.changed and not dry_run:
         batch = [checked(entry) for entry in result.changed]
         with within(), kb.changing(collection, author) as writer:
             if journal.revision(writer.db, collection) != revision:
                 merged, result = planned(writer.db)
                 batch = [checked(entry) for entry in result.changed]
-            if not entries.last_id(writer.db):
-                batch = _with_ids(batch, result.exported_ids)
+            ids, is_restored = _new_ids(writer.db, result), _is_restored(writer.db, result)
+            new_ids = iter(ids.values())
+            for at, each in enumerate(batch):
+                entry = with_final_ids(each.entry, ids)
+                batch[at] = replace(each, entry=entry if entry.id else replace(entry, id=next(new_ids)))
             named = {media.file_id for entry in result.changed for media in entry.markup.files}
             for attachment in faq.attachments:
                 if attachment.file_id in named:
                     attachments.put(writer.db, attachment)
-            remember(writer.db, merged.rows, writer.commit("import", put=batch, progress=progress), copy)
+            saved = writer.commit("import", put=batch, progress=progress)
+            remember(writer.db, merged.rows, saved, copy, is_restored=is_restored)
 
     notes = [*faq.notes, *screened.notes, *merged.notes, *result.notes]
     updated = len(result.updated_questions)
@@ -75,12 +84,18 @@ def import_faq(
         notes=tuple(sorted(notes, key=lambda note: (note.place.file, note.place.sheet, note.place.number))),
         updated_questions=tuple(result.updated_questions),
         dry_run=dry_run,
-        first_entries=tuple(result.changed[:_PREVIEWED]),
+        first_entries=tuple(with_final_ids(entry, ids) for entry in result.changed[:_PREVIEWED]),
     )
 
 
-def _with_ids(batch: list[Checked], ids: list[int]) -> list[Checked]:
+def _new_ids(db: Connection, planned: Plan) -> dict[int, int]:
+    """For each new entry in turn, its id by its provisional one. Follow-ups need them before anything is stored."""
+    first, added = entries.last_id(db) + 1, len(planned.changed) - len(planned.updated_questions)
+    ids = planned.exported_ids if _is_restored(db, planned) else range(first, first + added)
+    return dict(zip(count(FIRST_PROVISIONAL), ids, strict=False))
+
+
+def _is_restored(db: Connection, planned: Plan) -> bool:
     """An export restored into a new database keeps its ids. A huge one would use up those that are left."""
-    if len(set(ids)) < len(ids) or not all(0 < entry_id < 2**31 for entry_id in ids):
-        return batch
-    return [replace(new, entry=replace(new.entry, id=id_)) for new, id_ in zip(batch, ids, strict=True)]
+    ids = planned.exported_ids
+    return not entries.last_id(db) and len(set(ids)) == len(ids) and all(0 < entry_id < 2**31 for entry_id in ids)

@@ -90,7 +90,8 @@ def _claim(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> dict[int,
         (with_id, lambda row, old: row.entry.question == old.question and same_answer(row, old)),
         (with_question, same_answer),
         (with_id, lambda row, old: row.entry.question == old.question),
-        (with_question, lambda row, old: True),
+        (with_question, lambda row, old: row.entry.follow_up_only == old.follow_up_only),
+        (with_question, lambda row, old: not row.entry.follow_up_only),
         (with_id, same_but_reworded),
     ]
     matches: dict[int, Match] = {}
@@ -109,8 +110,9 @@ def _claim(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> dict[int,
 
 def _identity(row: Row, wordings: Wordings) -> object:
     """Equal for rows that are one entry."""
-    answer = row.entry.answer
-    return answer, row.entry.markup, "" if _identifies(answer) else wordings[row.entry.question].key
+    entry = row.entry
+    key = "" if _identifies(entry.answer) else wordings[entry.question].key
+    return entry.answer, entry.markup, row.targets, entry.follow_up_only, key
 
 
 def _identifies(answer: str) -> bool:

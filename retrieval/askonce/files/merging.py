@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
 from askonce.entry import Entry
-from askonce.files.fingerprints import Fingerprint, digest, origin_of
+from askonce.files.fingerprints import Fingerprint, Part, digest, origin_of
 from askonce.files.report import Note
 from askonce.files.rows import Row
 from askonce.store import entries
@@ -16,6 +16,7 @@ from askonce.store.journal import Past
 class Merged:
     rows: list[Row] = field(default_factory=list)  # to be imported
     notes: list[Note] = field(default_factory=list)  # one for each row that is held back
+    held_back: list[Row] = field(default_factory=list)  # those of them whose entry is stored
 
 
 def merge(db: Connection, collection: str, rows: Sequence[Row], stored: dict[int, Entry], copy: str) -> Merged:
@@ -34,14 +35,16 @@ def merge(db: Connection, collection: str, rows: Sequence[Row], stored: dict[int
             merged.rows.append(replace(row, is_own=True))
         elif exports.is_edited(row, entry):
             merged.notes.append(Note("changed_twice", row.place, question, skipped=True, other=entry.id))
+            merged.held_back.append(replace(row, is_own=True))
         else:
             merged.notes.append(Note("outdated", row.place, question, other=entry.id))
+            merged.held_back.append(replace(row, is_own=True))
     return merged
 
 
-def remember(db: Connection, rows: Sequence[Row], updated: Iterable[Entry], copy: str) -> None:
+def remember(db: Connection, rows: Sequence[Row], updated: Iterable[Entry], copy: str, *, is_restored: bool) -> None:
     """Notes what this copy of an export has made of its entries."""
-    own = {row.entry.id: row for row in rows if row.is_own}
+    own = {row.entry.id: row for row in rows if row.is_own or (is_restored and row.fingerprint)}
     db.executemany(
         "INSERT OR REPLACE INTO imported_rows VALUES (?, ?, ?)",
         [(new.id, _copy_of(own[new.id], copy), str(Fingerprint.of(new))) for new in updated if new.id in own],
@@ -79,8 +82,7 @@ class _Exports:
         if entry_id not in self._stored and self._past.last_action.get(entry_id) == "undo":
             return False  # An import that was undone can be made again.
         if fingerprint.origin:  # Another database's, but this one may have been restored from it.
-            restored = replace(fingerprint, markup="", origin="")
-            return any(replace(Fingerprint.of(old), markup="") == restored for old in self._versions(entry_id))
+            return any(_agree(Fingerprint.of(old), fingerprint, ["phrasings"]) for old in self._versions(entry_id))
         return self._has_asked(entry_id, fingerprint)
 
     def _has_asked(self, entry_id: int, fingerprint: Fingerprint) -> bool:
@@ -138,11 +140,11 @@ def _copy_of(row: Row, copy: str) -> str:
 
 def _fits(row: Row, one: Fingerprint, other: Fingerprint) -> bool:
     """Whether the two agree in the parts that this row's format holds."""
-    return (
-        (one.question, one.answer) == (other.question, other.answer)
-        and (one.phrasings == other.phrasings or not row.all_phrasings)
-        and (one.markup == other.markup or not row.all_markup)
-    )
+    return _agree(one, other, row.complete)
+
+
+def _agree(one: Fingerprint, other: Fingerprint, parts: Iterable[Part]) -> bool:
+    return all(getattr(one, part) == getattr(other, part) for part in ("question", "answer", *parts))
 
 
 def _says(row: Row, entry: Entry) -> bool:

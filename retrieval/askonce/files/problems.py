@@ -10,6 +10,7 @@ from askonce.files.report import Place
 Problem = Literal[
     "unknown_format",
     "export_format",
+    "export_too_large",
     "not_text",
     "damaged",
     "syntax",
@@ -36,6 +37,9 @@ Problem = Literal[
 _MESSAGES: dict[Problem, str] = {
     "unknown_format": "this kind of file cannot be imported. Save it as one of: {detail}.",
     "export_format": "this kind of file cannot be written. End the name with one of: {detail}.",
+    "export_too_large": (
+        "the export would be past an import's limit of {limit:,} {detail}. Copy the database with `askonce backup`."
+    ),
     "not_text": "it is not text in an encoding that askonce reads. Save it as UTF-8.",
     "damaged": (
         "it is damaged, has a password, or is not what its name says ({detail}). "

@@ -31,6 +31,10 @@ Reason = Literal[
     "shortened",
     "stray_picture",
     "pictures_unread",
+    "follow_up_lost",
+    "translation_lost",
+    "file_left_behind",
+    "markup_left_behind",
 ]
 
 _REASONS: dict[Reason, str] = {
@@ -39,7 +43,7 @@ _REASONS: dict[Reason, str] = {
     "no_words": "has no word to search by",
     "conflict": "is a conflict: {other} has the same wording",
     "duplicate": "repeats {other}",
-    "disabled": "is switched off in the file, or is meant only for some users or as a follow-up",
+    "disabled": "is switched off in the file, or is meant only for some users",
     "media_lost": "lost a picture or file that is out of reach, or that Telegram would not show",
     "nothing_left": "has nothing left to send without a picture or file that is out of reach",
     "button_lost": "lost a button that does not lead to a web address",
@@ -64,6 +68,12 @@ _REASONS: dict[Reason, str] = {
     "shortened": "is too long, and only its opening was kept, with a link to the page",
     "stray_picture": "has a picture but no entry. Move the picture's top left corner into its entry's row",
     "pictures_unread": "The workbook's pictures were not read. Save it as XLSX to keep them",
+    "follow_up_lost": "lost a follow-up, since the entry that it leads to was not found",
+    "translation_lost": "lost a translation whose language has no two-letter code, or has another version",
+    "file_left_behind": (
+        "lost a picture or file that the export names but does not hold. JSON Lines and YAML hold as many as fit"
+    ),
+    "markup_left_behind": "had formatting, buttons or extra keys, which a table does not hold. JSON Lines and YAML do",
 }
 
 

@@ -1,32 +1,34 @@
 """What every reader gives: rows that have not yet met a knowledge base."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry
+from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry, Markup, Media
 from askonce.files.columns import Choice
-from askonce.files.fingerprints import Fingerprint
+from askonce.files.fingerprints import Fingerprint, Part
 from askonce.files.limits import MAX_ROWS
 from askonce.files.problems import FileError
 from askonce.files.report import Note, Place, Reason
 from askonce.files.surroundings import Surroundings
 from askonce.progress import Progress
 from askonce.store.attachments import Attachment
+from askonce.validation import MAX_CATEGORY, MAX_FILES, MAX_FOLLOW_UPS, MAX_TRANSLATIONS
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`entry.id` is what the file says, which may be anything."""
+    """`entry.id` is what the file says, which may be anything. The row's follow-ups name such ids."""
 
     entry: Entry
     place: Place
     typed: str | None = None  # the answer before its HTML or Markdown was read
     fingerprint: Fingerprint | None = None  # present in askonce's own exports
     distinct: bool = False  # an entry of its own: never merged, and it keeps a wording that another entry has
-    all_phrasings: bool = False  # a stored phrasing that the row lacks is to be removed
-    all_markup: bool = False  # the same for formatting, media, buttons and extra keys
+    complete: frozenset[Part] = frozenset()  # Of these parts, what the row lacks is removed from the stored entry.
     is_own: bool = False  # exported from the stored entry that has its id
+    typed_translations: Mapping[str, str] = field(default_factory=dict, hash=False)  # with a table's empty cells
+    targets: tuple[str, ...] = ()  # for each follow-up that has no id, the question that it leads to
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,7 @@ class Faq:
     name: str
     rows: tuple[Row, ...]
     notes: tuple[Note, ...]
-    attachments: tuple[Attachment, ...] = ()  # the pictures that the rows name
+    attachments: tuple[Attachment, ...] = ()  # the files that the rows name
 
 
 class Collector:
@@ -55,7 +57,10 @@ class Collector:
         """`losses` is what could not be carried over from the file."""
         entry = row.entry
         check_sizes(row.place, entry.wordings, entry.answer)
-        # A table cannot hold media, so an exported entry may have an empty answer. The plan decides about it.
+        _check_parts(row)
+        if entry.category != (category := " ".join(entry.category.split())[:MAX_CATEGORY].rstrip()):
+            row = replace(row, entry=replace(entry, category=category))
+        # An exported entry may have files and no text, and its row not name them. The plan decides about it.
         has_answer = entry.answer.strip() or entry.markup.media or row.fingerprint
         if not entry.question:
             self.skip("no_question", row.place, entry.answer[:40])
@@ -100,6 +105,24 @@ def check_sizes(place: Place, wordings: tuple[str, ...], answer: str) -> None:
         raise FileError("question_too_long", place, limit=MAX_QUESTION)
     if len(answer) > MAX_ANSWER:
         raise FileError("answer_too_long", place, limit=MAX_ANSWER)
+
+
+def _check_parts(row: Row) -> None:
+    entry = row.entry
+    if any(len(each.answer) > MAX_ANSWER for each in entry.translations):
+        raise FileError("answer_too_long", row.place, limit=MAX_ANSWER)
+    limited = (
+        ("files", entry.markup.files, MAX_FILES),
+        ("follow-ups", entry.markup.follow_ups, MAX_FOLLOW_UPS),
+        ("translations", entry.translations, MAX_TRANSLATIONS),
+    )
+    for name, items, limit in limited:
+        if len(items) > limit:
+            raise FileError("bad_entry", row.place, detail=f"it has more than {limit} {name}")
+
+
+def with_files(markup: Markup, files: Sequence[Media]) -> Markup:
+    return replace(markup, media=files[0] if files else None, album=tuple(files[1:]))
 
 
 def tidy(wordings: Iterable[str]) -> tuple[str, tuple[str, ...]]:

@@ -1,12 +1,15 @@
 """Sorts out a file's rows among themselves, before any stored entry is looked at."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from sqlite3 import Connection
 
 from askonce.files.quick_keys import QuickKeys
 from askonce.files.report import Note
-from askonce.files.rows import Row
+from askonce.files.rows import Row, with_files
 from askonce.progress import Progress
+from askonce.store.attachments import Attachment
 from askonce.store.entries import Indexed
 from askonce.text.tokeniser import Tokeniser
 
@@ -47,13 +50,15 @@ def screen(rows: Sequence[Row], wordings: Wordings, progress: Progress) -> Scree
         progress("Checking", done, len(rows))
 
     # The first row to have a wording keeps it, but a question outranks a further phrasing.
+    # No question leads to an entry that is only a follow-up, so any number of those may be called "Yes".
     owners: dict[str, Row] = {}
     for row in usable:
-        owners.setdefault(wordings[row.entry.question].key, row)
+        if not row.entry.follow_up_only:
+            owners.setdefault(wordings[row.entry.question].key, row)
     settled = []
     for row in usable:
         lost = {}
-        for text in row.entry.wordings:
+        for text in () if row.entry.follow_up_only else row.entry.wordings:
             owner = owners.setdefault(wordings[text].key, row)
             if owner is row:
                 continue
@@ -66,6 +71,27 @@ def screen(rows: Sequence[Row], wordings: Wordings, progress: Progress) -> Scree
         if kept := without(row, lost, notes):
             settled.append(kept)
     return Screened(settled, notes)
+
+
+def screen_files(db: Connection, rows: Sequence[Row], brought: Iterable[Attachment]) -> Screened:
+    """Drops the attachments whose bytes are neither in the file nor in the database."""
+    named = {media.file_id for row in rows for media in row.entry.markup.files if media.is_attachment}
+    named -= {attachment.file_id for attachment in brought}
+    query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT file_id FROM attachments)"
+    missing = {file_id for (file_id,) in db.execute(query, [json.dumps(list(named))])}
+    screened = Screened([], [])
+    for row in rows:
+        entry = row.entry
+        files = [media for media in entry.markup.files if media.file_id not in missing]
+        if len(files) == len(entry.markup.files):
+            screened.rows.append(row)
+        elif files or entry.answer.strip():
+            entry = replace(entry, markup=with_files(entry.markup, files))
+            screened.rows.append(replace(row, entry=entry, complete=row.complete - {"files"}))
+            screened.notes.append(Note("file_left_behind", row.place, entry.question))
+        else:
+            screened.notes.append(Note("file_left_behind", row.place, entry.question, skipped=True))
+    return screened
 
 
 def without(row: Row, lost: dict[str, Note], notes: list[Note]) -> Row | None:

@@ -35,3 +35,7 @@ def _encoded(text: str) -> bytes:
 def is_link(url: str) -> bool:
     """Whether Telegram takes it for a link or a button."""
     return _LINK.fullmatch(url) is not None
+
+
+def is_page(url: str) -> bool:
+    return re.match(r"https?://\S", url, re.IGNORECASE) is not None

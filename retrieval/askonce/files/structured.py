@@ -1,23 +1,30 @@
 """Finds the entries in JSON, JSON Lines and YAML, Chatopera's and ChatterBot's included."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar, get_args
 
 from askonce.entry import Entry, Markup
 from askonce.files import rose
 from askonce.files.cells import split_phrasings
-from askonce.files.columns import Columns, find_columns, is_clear_name, is_off
-from askonce.files.fingerprints import Fingerprint
+from askonce.files.columns import Columns, find_columns, is_clear_name, is_off, is_on
+from askonce.files.fingerprints import Fingerprint, Part
 from askonce.files.formatting import read_answer, read_question
 from askonce.files.limits import MAX_DEPTH
 from askonce.files.problems import FileError
-from askonce.files.records import read_id, read_markup
+from askonce.files.qna_maker import context_of, read_prompts
+from askonce.files.records import read_attachments, read_id, read_markup, read_translation_fields
 from askonce.files.report import Place, Reason
 from askonce.files.rows import Collector, Row, check_rows, tidy
+from askonce.files.translated_answers import with_translations
 from askonce.files.trees import Bare, Located, json_values, resolved, yaml_documents
 
 _NEEDS = "it needs a `question` and an `answer`"
+# What an export leaves out of these parts is empty. A list of phrasings is always written.
+_EXPORTED: frozenset[Part] = frozenset(get_args(Part)) - {"phrasings"}
+_EXPORTED_BY_0_2: frozenset[Part] = frozenset(("markup", "files", "extra"))
+
+_Value = TypeVar("_Value")
 
 
 def read_json(text: str, out: Collector, *, is_lines: bool = False) -> None:
@@ -123,6 +130,15 @@ class _Reader:
             del extra["fingerprint"]
             question = tidy(asked)[0]  # An exported phrasing may be a member's words, and must not become the title.
         given = extra.pop("markup") if isinstance(extra.get("markup"), dict) else None
+        versions = _take(extra, "translations", read_translation_fields, mark)
+        is_only = _take(extra, "follow_up_only", _read_flag, mark)
+        for attachment in _take(extra, "attachments", read_attachments, mark) or ():
+            self._out.surroundings.pictures.attachments.setdefault(attachment.file_id, attachment)
+        if mark and mark.origin:
+            category = _exported_category(extra, mark)
+        else:
+            named = None if columns.category is None else values[columns.category]
+            category = str(named if isinstance(named, str) else self._category)
         if mark and isinstance(extra.get("extra"), dict):
             extra |= extra.pop("extra")
 
@@ -138,12 +154,24 @@ class _Reader:
             answer, markup = read.text, read.markup
             losses += read.losses
         entry_id = 0 if columns.id is None else read_id(values[columns.id])
-        named = None if columns.category is None or mark else values[columns.category]
-        category = named.strip() if isinstance(named, str) else self._category
-        entry = Entry(question, answer, phrasings, markup, extra, entry_id, category=str(category))
+        if not mark and (context := context_of(extra)):
+            markup = replace(markup, follow_ups=read_prompts(context.get("prompts") or []))
+            is_only = is_on(context["isContextOnly"])
+        entry = Entry(
+            question, answer, phrasings, markup, extra, entry_id, category=category, follow_up_only=bool(is_only)
+        )
         is_entry = self._is_exact or bool(mark)
-        lists_all = is_entry and bool(columns.phrasings)
-        self._out.add(Row(entry, place, typed, mark, is_entry, lists_all, all_markup=bool(mark)), losses)
+        complete = set(_EXPORTED if mark.origin else _EXPORTED_BY_0_2) if mark else set()
+        if is_entry and columns.phrasings:
+            complete.add("phrasings")
+        if is_only is not None:
+            complete.add("follow_up_only")
+        if versions is None and not mark:
+            texts = ((language, values[at]) for language, at in columns.translations)
+            versions = [{"language": code, "answer": str(text)} for code, text in texts if isinstance(text, str)]
+        row = Row(entry, place, typed, mark, is_entry, frozenset(complete))
+        row, lost = with_translations(row, versions or (), self._out.surroundings, is_exact=self._is_exact)
+        self._out.add(row, [*losses, *lost])
 
     def _columns_of(self, record: dict[str, Any], place: Place) -> Columns | None:
         keys = tuple(record)
@@ -163,6 +191,35 @@ class _Reader:
 
     def _next_place(self, value: Any) -> Place:
         return Place(value.line, "line") if isinstance(value, Located) else Place(self._items + 1, "item")
+
+
+def _take(extra: dict[str, Any], key: str, read: Callable[[Any], _Value], mark: Fingerprint | None) -> _Value | None:
+    """Outside an export, a key with a value of some other shape is the user's own. In 0.2.0 it always was."""
+    if key not in extra or (mark and not mark.origin):
+        return None
+    try:
+        value = read(extra[key])
+    except ValueError:
+        if mark:
+            raise
+        return None
+    del extra[key]
+    return value
+
+
+def _read_flag(value: Any) -> bool:
+    if not is_on(value) and not is_off(value):
+        raise ValueError("follow_up_only is true or false")
+    return is_on(value)
+
+
+def _exported_category(extra: dict[str, Any], mark: Fingerprint) -> str:
+    """The key stood for the entry's category, for one of the user's own keys, or for both. The fingerprint tells."""
+    lower = extra.get("extra")
+    own = {key: value for key, value in extra.items() if key != "extra"} | (lower if isinstance(lower, dict) else {})
+    if "category" in extra and mark.had_extra(own):
+        return _text(extra["category"]) if mark.category else ""
+    return _text(extra.pop("category", None))
 
 
 def _keys_of(items: list[Any]) -> list[str]:

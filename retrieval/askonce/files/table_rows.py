@@ -1,40 +1,51 @@
 """Makes entries of a table's rows, once its columns are known."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from askonce.entry import Entry, Span
-from askonce.files.cells import split_phrasings, split_question, unguard
-from askonce.files.columns import Columns, is_off
-from askonce.files.fingerprints import Fingerprint
+from askonce.files.cells import split_files, split_follow_ups, split_phrasings, split_question, unguard
+from askonce.files.columns import Columns, is_off, is_on
+from askonce.files.fingerprints import Fingerprint, Part
 from askonce.files.formatting import read_answer, read_question, unix_lines
 from askonce.files.grid import Table
 from askonce.files.html_text import Formatted, fits
+from askonce.files.qna_maker import read_prompts
 from askonce.files.records import read_id
-from askonce.files.report import Note
-from askonce.files.rows import Collector, Row, tidy
-from askonce.files.spans import is_link, units
+from askonce.files.report import Note, Reason
+from askonce.files.rows import Collector, Row, tidy, with_files
+from askonce.files.spans import is_link, is_page, units
+from askonce.files.translated_answers import with_translations
 
 _QNA_BREAK = re.compile(r"(?:\\n){2,}")  # QnA Maker writes a line end as a backslash and an n.
 _UNNAMED_SHEET = re.compile(r"(?:sheet|table|工作表|faq) ?\d*", re.IGNORECASE)
+_PARTS: tuple[Part, ...] = ("phrasings", "category", "translations", "follow_ups", "follow_up_only", "files", "page")
 
 
 def read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collector) -> None:
     """`names` is the header in lower case, if there is one."""
     is_qna_maker = "qnaid" in names or {"source", "metadata"} <= set(names)
-    context_only = names.index("iscontextonly") if "iscontextonly" in names else None
+    prompts = names.index("prompts") if is_qna_maker and "prompts" in names else None
+    with_column = frozenset(part for part in _PARTS if getattr(columns, part) not in (None, ()))
+    # In any other table, an empty cell leaves the stored entry as it is.
+    decisive = with_column & {"follow_up_only"}
     unplaced = set(table.pictures)
     for number, cells, further, category in _with_continuations(table, columns):
         place = table.place(number)
+        mark = Fingerprint.parse(_cell(cells, columns.fingerprint).strip())
         replies = [cell for at in (columns.answer, *columns.other_answers) if (cell := _cell(cells, at)).strip()]
         typed = replies[0] if replies else _cell(cells, columns.answer)
-        mark = Fingerprint.parse(_cell(cells, columns.fingerprint).strip())
+        versions = [{"language": language, "answer": _cell(cells, at)} for language, at in columns.translations]
+        if not replies and not mark and (filled := [each for each in versions if each["answer"].strip()]):
+            versions.remove(filled[0])
+            typed = filled[0]["answer"]
         question, phrasings = _wordings(cells, further, columns, is_export=bool(mark))
         if not question and not typed.strip():
             continue  # Only other columns are filled: a category's heading, or a row number.
         unplaced.discard(number)
-        if is_off(_cell(cells, columns.enabled)) or _cell(cells, context_only).lower() == "true":
+        if is_off(_cell(cells, columns.enabled)):
             out.skip("disabled", place, question)
             continue
         if mark and not mark.had_answer(typed):
@@ -48,13 +59,42 @@ def read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collect
             answer = _linked(answer, table.links[number, columns.answer])
         if number in table.pictures:
             answer = _illustrated(answer, table, number)
-        entry_id = read_id(_cell(cells, columns.id))
-        entry = Entry(question, answer.text, phrasings, answer.markup, id=entry_id, category=category)
-        row = Row(entry, place, typed, mark, distinct=bool(mark), all_phrasings=bool(mark and columns.phrasings))
-        out.add(row, (*answer.losses, "turns_lost") if replies[1:] else answer.losses)
+        category = _cell(cells, columns.category) if mark else category
+        entry = Entry(question, answer.text, phrasings, answer.markup, category=category)
+        row = Row(entry, place, typed, mark, distinct=bool(mark), complete=with_column if mark else decisive)
+        row, parts_lost = _with_parts(row, cells, columns, prompts)
+        row, translations_lost = with_translations(row, versions, out.surroundings)
+        losses = [*answer.losses, *parts_lost, *translations_lost]
+        out.add(row, [*losses, "turns_lost"] if replies[1:] else losses)
     # A picture above the first row is a logo.
     first = table.lines[0][0] if table.lines else 0
     out.notes += [Note("stray_picture", table.place(number)) for number in sorted(unplaced) if number >= first]
+
+
+def _with_parts(row: Row, cells: list[str], columns: Columns, prompts: int | None) -> tuple[Row, list[Reason]]:
+    """With its id, follow-ups, files and page."""
+    wanted = (columns.id, columns.follow_ups, columns.follow_up_only, columns.files, columns.page, prompts)
+    if all(column is None for column in wanted):
+        return row, []
+    losses: list[Reason] = []
+    follow_ups, targets = split_follow_ups(_cell(cells, columns.follow_ups))
+    if listed := _cell(cells, prompts).strip():
+        try:
+            follow_ups, targets = read_prompts(json.loads(listed)), ()
+        except (ValueError, RecursionError):
+            losses.append("follow_up_lost")
+    files = split_files(_cell(cells, columns.files))
+    if None in files:
+        losses.append("media_lost")
+    page = _cell(cells, columns.page).strip()
+    markup = replace(row.entry.markup, follow_ups=follow_ups, page=page if is_page(page) else "")
+    entry = replace(
+        row.entry,
+        id=read_id(_cell(cells, columns.id)),
+        markup=with_files(markup, [*filter(None, files), *markup.files]),
+        follow_up_only=is_on(_cell(cells, columns.follow_up_only)),
+    )
+    return replace(row, entry=entry, targets=targets), losses
 
 
 def _wordings(
@@ -97,11 +137,12 @@ def _illustrated(answer: Formatted, table: Table, number: int) -> Formatted:
 def _with_continuations(table: Table, columns: Columns) -> Iterator[tuple[int, list[str], list[str], str]]:
     """Each row with its category, its cells of phrasings, and those of the rows below that hold nothing else."""
     current = None
+    telling = (*columns.questions, columns.answer, *(at for _, at in columns.translations))
     heading = "" if _UNNAMED_SHEET.fullmatch(table.sheet) else table.sheet
     for number, cells in table.lines:
         further = [_cell(cells, column) for column in columns.phrasings]
         category = _cell(cells, columns.category).strip()
-        is_own = any(_cell(cells, column).strip() for column in (*columns.questions, columns.answer))
+        is_own = any(_cell(cells, column).strip() for column in telling)
         if not is_own:
             heading = category or heading
         if current and not is_own:
