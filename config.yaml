@@ -8,6 +8,7 @@ groups: approved        # approved: only groups that an owner added the bot to o
 # How a group starts out. Its admins can change these with /faq_settings
 
 listen: all             # all: also answer questions that it overhears; mentions: only when addressed; off
+offers: private         # "Did you mean" for an overheard question. private: only the asker sees it; public; off
 strictness: balanced    # careful: fewer answers, fewer mistakes; balanced; eager: more of both
 language: auto          # of the bot's own messages. auto: follow each person; en; zh
 cooldown: 60            # seconds before the same entry is sent to the same chat or topic again
@@ -33,7 +34,7 @@ metric: cosine          # of the word similarity: cosine or euclidean
 # The connection
 
 telegram:
-  api_url: https://api.telegram.org    # or a self-hosted Bot API server; file downloads use it too
+  api_url: https://api.telegram.org    # or a self-hosted Bot API server; /faq_import needs its --local
   messages_per_second: 30              # over all chats; raise it only if Telegram has raised your limit
   webhook_url: ""                      # the public https address that Telegram should call; empty means polling
   webhook_listen: 127.0.0.1            # the address that your reverse proxy forwards the webhook to

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Groups = Literal["approved", "open"]
 Listen = Literal["all", "mentions", "off"]
+Offers = Literal["private", "public", "off"]
 
 AUTO = "auto"
 _LARGEST_FILE = 1_000_000  # bytes
@@ -45,6 +46,7 @@ class Config(Settings):
     owners: Sequence[int] = ()
     groups: Groups = "approved"
     listen: Listen = "all"
+    offers: Offers = "private"
     language: str = AUTO
     cooldown: int = 60
     delete_after: int = 0
@@ -58,6 +60,7 @@ class Config(Settings):
         super().__post_init__()
         check_choice("groups", self.groups, Groups)
         check_choice("listen", self.listen, Listen)
+        check_choice("offers", self.offers, Offers)
         if self.language != AUTO and self.language not in languages():
             raise SettingsError(f"language cannot be {self.language!r}. Choose from: auto, {', '.join(languages())}.")
         for owner in self.owners:

@@ -12,7 +12,8 @@ def pytest_configure(config):
 
 
 @pytest.fixture
-def tg():
+def tg(monkeypatch):
+    monkeypatch.setattr("askonce_bot.telegram.albums._QUIET", 0.2)
     return FakeTelegram(group_limit=None, overall_limit=None)
 
 

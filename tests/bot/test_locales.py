@@ -12,7 +12,7 @@ from askonce.inbox import Kind
 from askonce.result import Decision
 from askonce.settings import Strictness
 from askonce_bot import locales
-from askonce_bot.config import Listen
+from askonce_bot.config import Listen, Offers
 from askonce_bot.telegram.actions import COMMANDS
 
 ENGLISH = locales.read("en")
@@ -38,7 +38,7 @@ def test_every_message_that_the_code_names_exists():
     assert len(named) > 100
     for section, kind in {"problems": Problem, "reasons": Reason, "inbox": Kind, "test": Decision}.items():
         named |= {f"{section}.{code}" for code in get_args(kind)}
-    named |= {f"values.{value}" for value in (*get_args(Strictness), *get_args(Listen))}
+    named |= {f"values.{value}" for value in (*get_args(Strictness), *get_args(Listen), *get_args(Offers))}
     assert named - ENGLISH.keys() == set()
 
 

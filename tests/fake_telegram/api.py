@@ -28,10 +28,14 @@ class Fault:
 
 
 class FakeTelegram(World):
-    """`group_limit` is messages a minute in a group, and `overall_limit` messages a second. None means no limit."""
+    """`group_limit` is messages a minute in a group, and `overall_limit` messages a second. None means no limit.
 
-    def __init__(self, *, group_limit=20, overall_limit=30, remembered=None):
+    `version` is that of the Bot API. With a `local_folder` it is a self-hosted server, which serves no downloads.
+    """
+
+    def __init__(self, *, group_limit=20, overall_limit=30, remembered=None, version=(10, 3)):
         super().__init__()
+        self.version, self.local_folder = version, None
         self.token = TOKEN
         self.group_limit, self.overall_limit = group_limit, overall_limit
         self.sent = deque(maxlen=remembered)
@@ -70,6 +74,9 @@ class FakeTelegram(World):
             return await self._get_updates(**parameters)
         if method in _MEDIA or method == "sendMessage":
             return self._send(method, **parameters)
+        if "Ephemeral" in method:
+            require(self.version >= (10, 2), "Not Found", 404)
+            return self._change_ephemeral(method, **parameters)
         require(method[0].islower() and hasattr(self, f"_{method}"), "Not Found", 404)
         return getattr(self, f"_{method}")(**parameters)
 
@@ -95,7 +102,11 @@ class FakeTelegram(World):
     def repeat(self, update):
         self.deliver(update | {"fetched": False})
 
-    def _chat(self, chat_id):
+    def _chat(self, chat_id, business_connection_id=None):
+        if business_connection_id:
+            connection = self.connections.get(business_connection_id, {})
+            require(connection.get("is_enabled") and connection["rights"].get("can_reply"), "BUSINESS_PEER_INVALID")
+            return self.business_chat(business_connection_id, chat_id)
         chat = self.chats.get(chat_id)
         require(chat or chat_id < 0, "Forbidden: bot can't initiate conversation with a user", 403)
         require(chat, "chat not found")
@@ -126,39 +137,102 @@ class FakeTelegram(World):
             content = {"text": text, "entities": entities}
         return {key: value for key, value in (content | {"reply_markup": reply_markup}).items() if value}
 
-    def _send(self, method, chat_id, message_thread_id=None, reply_parameters=None, **parameters):
-        chat = self._chat(chat_id)
+    def _send(self, method, chat_id, **parameters):
+        chat = self._chat(chat_id, parameters.get("business_connection_id"))
         fields = {"from": BOT, **self._content(**{"text": "" if method == "sendMessage" else None} | parameters)}
+        fields |= self._place(chat, **parameters)
         if kind := _MEDIA.get(method):
-            given = parameters[kind]
-            require(isinstance(given, tuple) or given in self.files, "wrong file identifier/HTTP URL specified")
-            file = self.file(*given) if isinstance(given, tuple) else {"file_id": given, "file_unique_id": given}
-            fields[kind] = [file | _SIZES] if kind == "photo" else file | _SIZES
+            fields |= self._file(chat, kind, parameters[kind])
+        self._count_flood(chat)
+        if receiver_id := self._receiver(**parameters):
+            require(chat.members[BOT["id"]] == "administrator", "not enough rights to send ephemeral messages")
+            require(receiver_id in chat.members, "USER_NOT_PARTICIPANT")
+            fields |= {"receiver_user": self.users[receiver_id], "ephemeral_message_id": next(self._ids)}
+            message = {"message_id": 0, "date": int(time.time()), "chat": chat.info, **fields}
+            chat.whispers[receiver_id, message["ephemeral_message_id"]] = message
+        else:
+            message = chat.keep(fields)
+        self.sent.append(Sent(method, dict(message)))
+        return message
+
+    def _receiver(self, ephemeral_message_parameters=None, receiver_user_id=None, **others):
+        """A server ignores the parameters that it does not know."""
+        if self.version >= (10, 3):
+            return (ephemeral_message_parameters or {}).get("receiver_user_id")
+        return receiver_user_id if self.version == (10, 2) else None
+
+    def _place(self, chat, message_thread_id=None, reply_parameters=None, direct_messages_topic_id=None, **others):
+        require(chat.may_write, "not enough rights to send text messages to the chat")
+        require(bool(chat.channel) == bool(direct_messages_topic_id), "direct messages topic must be specified")
+        fields = {name: others[name] for name in others.keys() & {"business_connection_id"}}
+        if topic := direct_messages_topic_id:
+            fields["direct_messages_topic"] = {"topic_id": topic, "user": self.users[topic]}
         if message_thread_id:
             require("forum_topic_created" in chat.messages.get(message_thread_id, {}), "message thread not found")
             fields |= {"message_thread_id": message_thread_id, "is_topic_message": True}
         if reply_parameters:
             target = chat.messages.get(reply_parameters["message_id"])
             require(target or reply_parameters.get("allow_sending_without_reply"), "message to be replied not found")
-            fields |= (
-                {"reply_to_message": {k: v for k, v in target.items() if k != "reply_to_message"}} if target else {}
-            )
-        self._count_flood(chat)
-        message = chat.keep(fields)
-        self.sent.append(Sent(method, dict(message)))
-        return message
+            if target:
+                fields["reply_to_message"] = {k: v for k, v in target.items() if k != "reply_to_message"}
+        return fields
 
-    def _editMessageText(self, chat_id, message_id, **parameters):
-        chat = self._chat(chat_id)
-        old = chat.messages.get(message_id)
+    def _file(self, chat, kind, given):
+        """`given` is an id, or an upload's bytes and name."""
+        is_upload = isinstance(given, tuple)
+        require(is_upload or given in self.files, "wrong file identifier/HTTP URL specified")
+        require(kind != "voice" or chat.takes_voice, "VOICE_MESSAGES_FORBIDDEN")
+        require(not (is_upload and kind == "photo" and given[1].endswith(".svg")), "IMAGE_PROCESS_FAILED")
+        file = self.file(*given) if is_upload else {"file_id": given, "file_unique_id": given}
+        return {kind: [file | _SIZES] if kind == "photo" else file | _SIZES}
+
+    def _sendMediaGroup(self, chat_id, media, **parameters):
+        """It takes no buttons, and cannot be ephemeral."""
+        chat = self._chat(chat_id, parameters.get("business_connection_id"))
+        kinds = {item["type"] for item in media}
+        require(2 <= len(media) <= 10, "wrong number of messages in the media group")
+        require(kinds <= {"photo", "video"} or kinds in ({"document"}, {"audio"}), "MEDIA_GROUP_INVALID")
+        given = [parameters.get(item["media"].removeprefix("attach://"), item["media"]) for item in media]
+        files = [self._file(chat, item["type"], file) for item, file in zip(media, given, strict=True)]
+        fields = {"from": BOT, "media_group_id": f"album-{next(self._ids)}", **self._place(chat, **parameters)}
+        self._count_flood(chat)
+        messages = [chat.keep(fields | file) for file in files]
+        self.sent.extend(Sent("sendMediaGroup", dict(message)) for message in messages)
+        return messages
+
+    def _editMessageText(self, **parameters):
+        return self._edit("editMessageText", **parameters)
+
+    def _editMessageCaption(self, **parameters):
+        return self._edit("editMessageCaption", **parameters)
+
+    def _editMessageReplyMarkup(self, **parameters):
+        return self._edit("editMessageReplyMarkup", **parameters)
+
+    def _edit(self, method, chat_id, message_id, business_connection_id=None, **parameters):
+        chat = self._chat(chat_id, business_connection_id)
+        return self._rewrite(method, chat, chat.messages, message_id, parameters)
+
+    def _change_ephemeral(self, method, chat_id, receiver_user_id, ephemeral_message_id, **parameters):
+        chat, key = self._chat(chat_id), (receiver_user_id, ephemeral_message_id)
+        if method == "deleteEphemeralMessage":
+            require(chat.whispers.pop(key, None), "message to delete not found")
+        else:
+            self._rewrite(method, chat, chat.whispers, key, parameters)
+        return True
+
+    def _rewrite(self, method, chat, messages, key, parameters):
+        old = messages.get(key)
         require(old, "message to edit not found")
         require(old["from"] == BOT, "message can't be edited")
-        require("text" in old, "there is no text in the message to edit")
-        new = {k: v for k, v in old.items() if k not in ("entities", "reply_markup")} | self._content(**parameters)
+        require("text" in old or not method.endswith("Text"), "there is no text in the message to edit")
+        require("text" not in old or not method.endswith("Caption"), "there is no caption in the message to edit")
+        replaced = ["reply_markup"] if method.endswith("Markup") else ["reply_markup", "entities", "caption_entities"]
+        new = {k: v for k, v in old.items() if k not in replaced} | self._content(**parameters)
         require(new != old, "message is not modified")
         self._count_flood(chat)
-        chat.messages[message_id] = new
-        self.sent.append(Sent("editMessageText", dict(new)))
+        messages[key] = new
+        self.sent.append(Sent(method, dict(new)))
         return new
 
     def _deleteMessage(self, chat_id, message_id):
@@ -184,14 +258,25 @@ class FakeTelegram(World):
         return BOT | {"can_read_all_group_messages": not self.privacy_mode, "supports_inline_queries": True}
 
     def _getChat(self, chat_id):
-        return self._chat(chat_id).info
+        chat = self._chat(chat_id)
+        return chat.info | ({"parent_chat": chat.channel.info} if chat.channel else {})
 
     def _getChatAdministrators(self, chat_id):
-        members = self._chat(chat_id).members.items()
-        return [self.member(user_id, status) for user_id, status in members if status == "administrator"]
+        chat = self._chat(chat_id)
+        require(not chat.channel, "there are no administrators in the chat")
+        hidden = () if chat.members[BOT["id"]] == "administrator" else chat.anonymous
+        admins = [user_id for user_id, status in chat.members.items() if status == "administrator"]
+        return [self.member(user_id, "administrator") for user_id in admins if user_id not in hidden]
 
     def _getChatMember(self, chat_id, user_id):
-        return self.member(user_id, self._chat(chat_id).members.get(user_id, "left"))
+        chat = self._chat(chat_id)
+        is_promised = user_id == BOT["id"] or chat.members[BOT["id"]] == "administrator"
+        require(is_promised or not chat.hides_members, "CHAT_ADMIN_REQUIRED")
+        return self.member(user_id, chat.members.get(user_id, "left"))
+
+    def _getBusinessConnection(self, business_connection_id):
+        require(business_connection_id in self.connections, "business connection not found")
+        return self.connections[business_connection_id]
 
     def _leaveChat(self, chat_id):
         self.set_bot_status(BOT, self._chat(chat_id), "left")
@@ -200,7 +285,10 @@ class FakeTelegram(World):
     def _getFile(self, file_id):
         require(file_id in self.files, "invalid file_id")
         require(len(self.files[file_id]) <= 20 * 2**20, "file is too big")
-        return {"file_id": file_id, "file_unique_id": file_id, "file_path": f"documents/{file_id}"}
+        path = self.local_folder / file_id if self.local_folder else f"documents/{file_id}"
+        if self.local_folder and self.local_folder.exists():  # Otherwise it is on another machine.
+            path.write_bytes(self.files[file_id])
+        return {"file_id": file_id, "file_unique_id": file_id, "file_path": str(path)}
 
     def _menu(self, scope, language_code):
         scope = scope or {"type": "default"}

@@ -3,7 +3,7 @@
 import re
 
 ENTITY_TYPES = {"bold", "italic", "underline", "strikethrough", "spoiler", "code", "pre", "text_link", "text_mention"}
-ENTITY_TYPES |= {"blockquote", "expandable_blockquote", "custom_emoji", "url", "mention", "bot_command"}
+ENTITY_TYPES |= {"blockquote", "expandable_blockquote", "custom_emoji", "url", "mention", "bot_command", "date_time"}
 
 
 class Rejected(Exception):
@@ -32,6 +32,7 @@ def check_text(text, entities, limit=4096):
         require(0 <= start < end <= len(data), "can't parse entities: entity ends after the end of the text")
         for edge in (start, end):
             require(not b"\xdc" <= data[edge + 1 : edge + 2] <= b"\xdf", "entity is in a middle of a UTF-16 symbol")
+        require(entity["type"] != "date_time" or "unix_time" in entity, "can't parse MessageEntity: no unix_time")
         require(entity["type"] != "text_link" or is_url(entity.get("url")), "entity URL is invalid: Wrong HTTP URL")
 
 

@@ -32,6 +32,13 @@ class Replies(list):
         assert len(self) == 1, [sent.text for sent in self]
         return self[0]
 
+    def to(self, user):
+        """Those in their private chat."""
+        return Replies(sent for sent in self if sent.chat_id == user["id"])
+
+    def within(self, chat):
+        return Replies(sent for sent in self if sent.chat_id == chat.id)
+
     @property
     def text(self):
         return self.one.text
@@ -53,7 +60,7 @@ class Scene:
     def new_group(self, title, **options):
         return self.tg.group(title, **{"admins": [self.ann], "members": [self.bob, self.mei]} | options)
 
-    async def start(self, **settings):
+    async def start(self, *, warm=True, **settings):
         """Stops the bot first, if it is running."""
         await self.stop()
         telegram = TelegramSettings(api_url=self.url, messages_per_second=settings.pop("messages_per_second", 1000))
@@ -62,6 +69,8 @@ class Scene:
         self.desk = Desk(self.kb, config)
         self.surface = await self._running.enter_async_context(host.running(self.desk, bot))
         self.client = self.surface.client
+        if warm:
+            await asyncio.to_thread(self.client.warm_up.thread.join)
         await self.surface.resume()
         poll = await self._running.enter_async_context(host.polling(self.surface))
         self._running.push_async_callback(self._stop_polling, asyncio.create_task(poll()))

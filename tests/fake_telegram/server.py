@@ -12,6 +12,7 @@ from fake_telegram.checks import Rejected, require
 # A form holds these as they are, and every other parameter as JSON.
 _TEXTS = {"text", "caption", "parse_mode", "callback_query_id", "inline_query_id", "next_offset", "file_id", "url"}
 _TEXTS |= {"language_code", "secret_token", "photo", "video", "document", "animation", "audio", "voice"}
+_TEXTS |= {"business_connection_id"}
 
 
 class _Handler(RequestHandler):
@@ -38,7 +39,7 @@ class _Method(_Handler):
 
 class _File(_Handler):
     def get(self, token, file_id):
-        if token == self.fake.token and file_id in self.fake.files:
+        if token == self.fake.token and file_id in self.fake.files and not self.fake.local_folder:
             self.write(self.fake.files[file_id])
         else:
             self.set_status(404)

@@ -26,6 +26,12 @@ class Chat:
     ids: count = field(default_factory=lambda: count(1))
     moved_to: int | None = None
     blocked: bool = False
+    anonymous: set = field(default_factory=set)  # the ids of the admins who are
+    hides_members: bool = False  # from a bot that is not an admin
+    may_write: bool = True
+    takes_voice: bool = True
+    channel: "Chat | None" = None  # whose direct messages these are
+    whispers: dict = field(default_factory=dict)  # ephemeral messages, by their receiver's id and their own
     send_times: deque = field(default_factory=lambda: deque(maxlen=100))
 
     @property
@@ -64,6 +70,10 @@ class Sent:
         return [button["text"] for button in self.buttons]
 
     @property
+    def seen_only_by(self):
+        return self.message.get("receiver_user", {}).get("id")
+
+    @property
     def reply_to(self):
         return self.message.get("reply_to_message", {}).get("message_id")
 
@@ -85,6 +95,7 @@ class World:
         self.users = {BOT["id"]: BOT}
         self.chats = {}
         self.files = {}
+        self.connections = {}  # to business accounts, by id
         self.updates = deque()  # not yet confirmed
         self.last_update = None
         self.update_ids = count(1000)
@@ -109,6 +120,36 @@ class World:
         """The bot can write to a user only once this chat exists."""
         info = {"id": user["id"], "type": "private", "first_name": user["first_name"]}
         return self.chats.setdefault(user["id"], Chat(info))
+
+    def direct_messages(self, title, admins):
+        channel = self.group(title, admins=admins, bot="administrator", type="channel")
+        chat = self.group(title, is_direct_messages=True)
+        chat.channel = channel
+        return chat
+
+    def write_to_channel(self, user, chat, text, **fields):
+        return self.post(user, chat, text, direct_messages_topic={"topic_id": user["id"], "user": user}, **fields)
+
+    def connect(self, holder, *, can_reply=True, is_enabled=True):
+        connection = {"id": f"business-{holder['id']}", "user": holder, "user_chat_id": holder["id"], "date": 1}
+        connection |= {"rights": {"can_reply": True} if can_reply else {}, "is_enabled": is_enabled}
+        self.connections[connection["id"]] = connection
+        self.push(business_connection=connection)
+        return connection["id"]
+
+    def business_chat(self, connection_id, customer_id):
+        """It has the customer's id, and is not the bot's own chat with them."""
+        info = {"id": customer_id, "type": "private", "first_name": self.users[customer_id]["first_name"]}
+        return self.chats.setdefault((connection_id, customer_id), Chat(info))
+
+    def post_in_business(self, user, connection_id, customer, text, **fields):
+        fields |= {"from": user, "business_connection_id": connection_id, "text": text}
+        self.push(business_message=self.business_chat(connection_id, customer["id"]).keep(fields))
+
+    def album(self, user, chat, captions, **fields):
+        """A photo for each caption, which may be None."""
+        group_id = f"album-{next(self._ids)}"
+        return [self.post(user, chat, text, photo=self.photo(), media_group_id=group_id, **fields) for text in captions]
 
     def file(self, data=b"", name="file"):
         file_id = f"file-{next(self._ids)}"
@@ -188,7 +229,11 @@ class World:
         if status != "member" or not self.privacy_mode:
             return status not in ("left", "kicked")
         text = message.get("text") or message.get("caption")
-        return not text or text.startswith("/") or message.get("reply_to_message", {}).get("from") == BOT
+        if not text or message.get("reply_to_message", {}).get("from") == BOT:
+            return True
+        # A bare command goes to the bot that wrote last.
+        last_bot = next((m["from"] for m in reversed(chat.messages.values()) if m["from"]["is_bot"]), None)
+        return bool(re.match(r"/\w+@faq_bot\b", text) or (text.startswith("/") and last_bot == BOT))
 
 
 def _stand_in(sender, chat):

@@ -87,7 +87,7 @@ async def test_what_was_not_yet_sent_is_sent_after_a_kill_and_nothing_twice(s, b
     await bot.say(s.olga, s.tg.private(s.olga), "/faq_list", "Entries")
     await bot.settle()
     assert [[text[-6:] for text in texts(chat)[1:]] for chat in (eve, mei)] == [["depot."]] * 2
-    assert (texts(s.group), s.stored("deliveries")) == (["❓ price?\n\n5"] * 2, 0)
+    assert (texts(s.group), s.stored("deliveries")) == (["❓ price? #1\n\n5"] * 2, 0)
 
 
 async def test_a_prompt_that_was_never_seen_is_sent_after_a_kill(s, bot):

@@ -53,6 +53,12 @@ def ask(
 
 
 def describe(verdict: "Verdict") -> str:
+    return "\n\n".join(map(_described, (verdict, *verdict.further)))
+
+
+def _described(verdict: "Verdict") -> str:
+    if verdict.calls_staff:
+        return "No answer: it asks for a person or complains, so the bot would call the staff."
     headings = [_heading(c) for c in verdict.result.candidates if c.entry in verdict.entries]
     if verdict.decision == "answer":
         return f"{headings[0]}\n{verdict.entries[0].answer}"
@@ -94,6 +100,10 @@ def _as_json(verdict: "Verdict", explain: bool) -> dict[str, object]:
 
     result = verdict.result
     plain: dict[str, object] = {"decision": verdict.decision, "candidates": [candidate(c) for c in result.candidates]}
+    if verdict.calls_staff:
+        plain["calls_staff"] = True
+    if verdict.further:
+        plain["further"] = [_as_json(each, explain) for each in verdict.further]
     reasons = {"ranker": result.ranker, "terms": result.terms, "repairs": result.repairs, "stages": result.stages}
     return plain | reasons if explain else plain
 

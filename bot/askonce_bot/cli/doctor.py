@@ -90,10 +90,12 @@ def _telegram(config: "Config") -> Iterator[Finding]:
     me, webhook = asyncio.run(look(token))
     yield "ok", f"Token: it belongs to @{me.username}."
     if me.can_read_all_group_messages:
-        yield "ok", "Privacy mode: off, so the bot hears its groups."
+        caveat = "A group that it joined while the mode was on must add it again, or make it an admin."
+        yield "ok", f"Privacy mode: off, so the bot hears the groups that it joins. {caveat}"
     else:
         cure = "Make the bot an admin there, or send /setprivacy to @BotFather, choose Disable, and add the bot again."
-        yield "note", f"Privacy mode: on, so in a group the bot hears only commands and replies to itself. {cure}"
+        heard = f"only of replies to itself and of commands such as /faq@{me.username}, and may miss mentions"
+        yield "note", f"Privacy mode: on, so in a group the bot is sure {heard}. {cure}"
     if not me.supports_inline_queries:
         yield "note", "Inline mode: off. To search the shared FAQ from any chat, send /setinline to @BotFather."
     if webhook.url and webhook.url != config.telegram.webhook_url:

@@ -9,6 +9,10 @@ from askonce_bot.desk.answering import Answering
 from askonce_bot.desk.authoring import Authoring
 from askonce_bot.desk.batch import Batch
 from askonce_bot.desk.browsing import Browsing
+from askonce_bot.desk.businesses import Businesses
+from askonce_bot.desk.calls import Calls
+from askonce_bot.desk.conversations import Conversations
+from askonce_bot.desk.corrections import Corrections
 from askonce_bot.desk.deliveries import Deliveries
 from askonce_bot.desk.dialogs import Dialogs
 from askonce_bot.desk.digests import Digests
@@ -17,6 +21,7 @@ from askonce_bot.desk.inbox import StaffInbox
 from askonce_bot.desk.links import Links
 from askonce_bot.desk.listing import Listing
 from askonce_bot.desk.settings import Collections
+from askonce_bot.desk.staff_replies import StaffReplies
 from askonce_bot.desk.statistics import Statistics
 from askonce_bot.desk.throttling import DAY, Limits
 from askonce_bot.desk.updates import Updates
@@ -43,6 +48,11 @@ class Desk:
         self.inbox = StaffInbox(kb, self.batch, self.deliveries, self.settings)
         self.answering = Answering(kb, self.inbox, self.statistics, self.limits, self.digests)
         self.feedback = Feedback(self.browsing, self.inbox, self.statistics, self.digests)
+        self.conversations = Conversations(kb, self.answering, self.digests)
+        self.staff_replies = StaffReplies(kb, self.answering, self.inbox)
+        self.corrections = Corrections(kb, self.browsing, self.inbox, self.statistics)
+        self.calls = Calls(store, self.batch)
+        self.businesses = Businesses(store, self.batch, self.digests)
 
     def expire(self) -> None:
         """Forgets what is past its time. One part's failure does not keep another's text."""
@@ -50,6 +60,8 @@ class Desk:
         self.batch.add(self.inbox.expire, days)
         self.batch.add(self.statistics.expire, time.time() - days * DAY)
         self.batch.add(self.deliveries.expire, time.time() - days * DAY)
+        self.batch.add(self.calls.expire, time.time() - days * DAY)
+        self.batch.add(self.businesses.expire)
         self.batch.add(self.links.expire, self.access.owners)
         self.batch.add(self.dialogs.expire)
         self.batch.flush()

@@ -1,17 +1,20 @@
-"""A member asks: the bot answers, offers, says that it cannot, or keeps quiet."""
+"""A member asks: the bot answers, offers, calls staff, says that it cannot, or keeps quiet."""
 
 import re
 import threading
 import time
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from askonce.entry import MAX_QUESTION, Entry
 from askonce.greetings import HELLO
+from askonce.inbox import StaffReply
 from askonce.knowledge_base import KnowledgeBase
 from askonce.result import Decision, Result
 from askonce.text.requests import is_request, may_ask
 from askonce.text.small_talk import is_small_talk
+from askonce_bot.desk import pleas, sentences
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.inbox import StaffInbox
 from askonce_bot.desk.settings import Collection
@@ -22,7 +25,9 @@ from askonce_bot.desk.throttling import DAY, Expiring, Limits, Member
 Manner = Literal["overheard", "reply", "direct", "search"]
 
 _OFFERED = 3
-_ASKS = 0.5  # the chance from which an overheard message counts as a question
+_MOST_QUESTIONS = 3  # that are read in one message
+ASKS = 0.5  # the chance from which an overheard message counts as a question
+_PLAINLY_ASKS = 0.9  # the same, for one of the staff
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +49,22 @@ class Verdict:
     wants_help: bool = False  # If it gets no answer, staff should know.
     is_keyword: bool = False  # a word or two, and not a sentence
     heard: bool = True  # false if the group's settings keep the bot from listening
+    text: str = ""  # the question as it was read: maybe a part of the message, or with what came before
+    calls_staff: bool = False  # It asks for a person, or complains.
+    further: tuple["Verdict", ...] = ()  # on the message's other questions
+
+    @property
+    def has_effect(self) -> bool:
+        return bool(self.entries or self.wants_help or self.calls_staff)
+
+    @property
+    def is_word_for_word(self) -> bool:
+        return self.decision == "answer" and self.result.confidence >= 1
+
+    @property
+    def is_plain_question(self) -> bool:
+        """Staff mostly advise. This tells when one of them is trying the bot."""
+        return self.calls_staff or (self.result.asking >= _PLAINLY_ASKS and sentences.ends_in_a_question(self.text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +79,14 @@ class Occasion:
     edited: bool = False
     stale: bool = False  # too old for a reply
     reply_to: str | None = None  # the way back to someone who asked in private
+    link: str | None = None
+    may_offer: bool = False  # Even if the message was overheard, there is a fit way to show an offer.
+    lesson: str = ""  # the member's question, if one of the staff is looking up its answer
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    kind: Literal["answer", "offer", "unknown", "above", "introduction"]
+    kind: Literal["answer", "offer", "unknown", "above", "introduction", "call"]
     entries: tuple[Entry, ...] = ()
 
 
@@ -75,7 +99,7 @@ class _Cooldown:
 
 def is_worth_ranking(text: str) -> bool:
     """The cheap gate for overheard messages."""
-    return may_ask(text)
+    return may_ask(text) or pleas.may_want_a_person(text)
 
 
 def listens(collection: Collection, question: Question) -> bool:
@@ -93,37 +117,53 @@ class Answering:
 
     def is_likely(self, collection: Collection, question: Question) -> bool:
         """Quick. Much of a group's talk reads like a question, and what has few of the FAQ's words can wait."""
-        return question.manner != "overheard" or self._kb.has_words_of(question.text, collections=collection.searched)
+        if question.manner != "overheard" or self._kb.has_words_of(question.text, collections=collection.searched):
+            return True
+        return pleas.may_want_a_person(question.text)
 
     def judge(self, collection: Collection, question: Question) -> Verdict:
         """It records nothing, so `askonce ask` and /faq_test call it too."""
+        whole = self.weigh(collection, question)
+        if not whole.heard or question.manner == "search" or whole.is_word_for_word:
+            return whole
+        if self._is_plea(question, whole):
+            return Verdict("silent", whole.result, text=question.text, calls_staff=True)
+        return self._in_parts(collection, question, whole)
+
+    def weigh(self, collection: Collection, question: Question) -> Verdict:
+        """The text as one question to the FAQ."""
         text, overheard = question.text, question.manner == "overheard"
         if question.as_typed and self._kb.has_phrasing(question.as_typed, collections=collection.searched):
             text = question.as_typed  # The FAQ may have questions about the bot itself.
         result = self._kb.ask(
             text, collections=collection.searched, strictness=collection.strictness, overheard=overheard
         )
+        silence = Verdict("silent", result, text=question.text)
         # An FAQ may be tried before its group is met.
         turned_away = not collection.served and collection.status != "new"
         if turned_away or not listens(collection, question):
-            return Verdict("silent", result, heard=False)
+            return replace(silence, heard=False)
         if result.decision == "answer":
-            return Verdict("answer", result, (result.candidates[0].entry,))
-        if not overheard and not _wants_help(question):
-            return Verdict("silent", result)
+            return replace(silence, decision="answer", entries=(result.candidates[0].entry,))
+        if not (_is_for_the_faq(result) if overheard else _wants_help(question)):
+            return silence
         offers, searches = result.decision == "suggest", question.manner == "search"
         found = [c.entry for c in result.candidates if (offers and c.suggested) or (searches and c.terms)]
         is_keyword = not overheard and len(self._kb.tokeniser.analyse(text[:MAX_QUESTION]).tokens) <= 2
-        wants_help = not overheard or _is_for_the_faq(result)
-        return Verdict("suggest" if found else "silent", result, tuple(found[:_OFFERED]), wants_help, is_keyword)
+        decision: Decision = "suggest" if found else "silent"
+        return Verdict(decision, result, tuple(found[:_OFFERED]), True, is_keyword, text=question.text)
 
     def respond(self, collection: Collection, question: Question, verdict: Verdict, occasion: Occasion) -> Reply | None:
         """Applies the cooldown and the limits, and notes the question for the statistics and the inbox."""
-        key = self._digests.of(occasion.member[0], occasion.token)
-        asked = Asked(key, collection.name, time.time(), text=question.text[:MAX_QUESTION], reply_to=occasion.reply_to)
+        asked = self._asked(collection, verdict, occasion)
         if verdict.decision == "answer":
+            if occasion.lesson and not self._kb.has_phrasing(occasion.lesson, collections=collection.searched):
+                reply = StaffReply(entry_id=verdict.entries[0].id)
+                self._inbox.file(asked, self._digests.pseudonym(occasion.asker_id), reply=reply)
             with self._lock:
                 return self._answer(collection, question, verdict.entries[0], occasion, asked)
+        if verdict.calls_staff:
+            return Reply("call")
         if occasion.edited or not verdict.heard:
             return None
         if verdict.wants_help:
@@ -131,11 +171,56 @@ class Answering:
         greets = question.manner == "direct" and re.match(HELLO, question.text, re.IGNORECASE)
         return self._allowed(Reply("introduction"), occasion) if greets else None
 
+    def take_back(self, collection: Collection, question: Question, verdict: Verdict, occasion: Occasion) -> None:
+        """For an answer that did not reach the member: the question counts as unanswered."""
+        self._cooldowns.drop((occasion.member[0], question.topic, hash(verdict.entries[0])))
+        asked = self._asked(collection, verdict, occasion)
+        self._statistics.note(asked)
+        self._inbox.file(asked, self._digests.pseudonym(occasion.asker_id))
+
+    def retract(self, collection: Collection, text: str, occasion: Occasion) -> None:
+        """For a message that has turned out to be the start of a longer question."""
+        self._statistics.forget(self._digests.of(occasion.member[0], occasion.token))
+        self._inbox.unfile(collection.name, text, self._digests.pseudonym(occasion.asker_id))
+
+    def _asked(self, collection: Collection, verdict: Verdict, occasion: Occasion) -> Asked:
+        key, text = self._digests.of(occasion.member[0], occasion.token), occasion.lesson or verdict.text
+        asked = Asked(
+            key, collection.name, time.time(), None, text[:MAX_QUESTION], "", occasion.reply_to, occasion.link
+        )
+        by_number = bool(verdict.entries) and not verdict.result.candidates
+        return replace(asked, browsed=by_number and not occasion.lesson)
+
+    def _is_plea(self, question: Question, verdict: Verdict) -> bool:
+        """No entry hides the way to a person, unless it is that very question."""
+        if not pleas.is_plea(self._kb, question.text, "person" if question.manner == "overheard" else "any"):
+            return False
+        return verdict.decision != "answer" or not pleas.is_plea(self._kb, verdict.result.candidates[0].phrasing, "any")
+
+    def _in_parts(self, collection: Collection, question: Question, whole: Verdict) -> Verdict:
+        """A message with several questions gets each sure answer, and then its other questions count too."""
+        analyse = self._kb.tokeniser.analyse
+        texts = [text for text in sentences.questions_in(question.text) if sentences.subject_words(analyse(text))]
+        if not 1 < len(texts) <= _MOST_QUESTIONS:
+            return whole
+        parts = [self.weigh(collection, replace(question, text=text, as_typed="")) for text in texts]
+        sure = {part.entries[0]: part for part in parts if part.decision == "answer"}
+        if len(sure) < 2:  # A part may have lost the word that rules its entry out.
+            ruled_out = [candidate.entry for candidate in whole.result.candidates if candidate.conflict]
+            sure = {entry: part for entry, part in sure.items() if entry not in ruled_out}
+            if whole.decision == "answer":
+                sure.setdefault(whole.entries[0], whole)
+        if not sure:
+            return whole
+        others = [] if whole in sure.values() else [part for part in parts if _is_another_question(part, sure)]
+        first, *further = *sure.values(), *others
+        return replace(first, further=tuple(further))
+
     def _answer(
         self, collection: Collection, question: Question, entry: Entry, occasion: Occasion, asked: Asked
     ) -> Reply | None:
         if occasion.stale:
-            if question.private and not occasion.edited:  # Nobody else has seen it, so staff should.
+            if occasion.reply_to is not None and not occasion.edited:  # Nobody else has seen it, so staff should.
                 self._inbox.file(asked, self._digests.pseudonym(occasion.asker_id))
             return None
         # An edited entry is a new answer. A topic is a chat of its own, whose readers see no other.
@@ -156,13 +241,15 @@ class Answering:
     def _admit(self, question: Question, verdict: Verdict, occasion: Occasion, asked: Asked) -> Reply | None:
         """There is no sure answer. Someone who addressed the bot is told so, and in any case staff will see it."""
         asker, overheard = self._digests.pseudonym(occasion.asker_id), question.manner == "overheard"
-        offered = () if overheard or occasion.stale else verdict.entries
-        if not (offered and verdict.is_keyword):  # A search word that found something is no gap in the FAQ.
+        offered = () if occasion.stale else verdict.entries
+        if offered and overheard and not (occasion.may_offer and self._limits.offers.allow(occasion.member)):
+            offered = ()
+        if occasion.lesson or not (offered and verdict.is_keyword):  # A search that found something is no gap.
             self._inbox.file(asked, asker)
         if offered:
             self._statistics.note(replace(asked, asker="" if occasion.on_behalf or occasion.anonymous else asker))
-            return self._allowed(Reply("offer", offered), occasion)
-        self._statistics.note(replace(asked, text="", reply_to=None))
+            return Reply("offer", offered) if overheard else self._allowed(Reply("offer", offered), occasion)
+        self._statistics.note(replace(asked, text="", reply_to=None, link=None))
         return None if overheard else self._allowed(Reply("unknown"), occasion)
 
     def _allowed(self, reply: Reply, occasion: Occasion) -> Reply | None:
@@ -178,4 +265,10 @@ def _wants_help(question: Question) -> bool:
 
 def _is_for_the_faq(result: Result) -> bool:
     """Whether an overheard message asks about the FAQ's subject. Other talk is neither stored nor counted."""
-    return result.on_subject and result.asking >= _ASKS
+    return result.asking >= ASKS and (result.on_subject or result.decision == "suggest")
+
+
+def _is_another_question(part: Verdict, answered: Container[Entry]) -> bool:
+    """As opposed to the same one in other words, or "any ideas?"."""
+    is_like_one = any(entry in answered for entry in part.entries[:1])
+    return part.wants_help and not is_like_one and (part.result.on_subject or sentences.has_question_word(part.text))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from askonce.entry import Entry, Markup
+from askonce.entry import Entry, FollowUp, Markup, Translation
 from askonce.errors import EditedMeanwhileError
 from askonce.knowledge_base import KnowledgeBase
 from askonce.store import entries
@@ -81,10 +81,8 @@ class Authoring:
             return writer.save(replace(kept, phrasings=kept.phrasings + absorbed.wordings), absorbs=absorbed.id)
 
     def mended(self, by: Author, entry_id: int, answer: str, markup: Markup) -> Entry:
-        """The entry with a new answer, not yet stored. It keeps its file and buttons, unless new ones come with it."""
-        old = self._kb.get(entry_id, collection=by.collection)
-        markup = replace(markup, media=markup.media or old.markup.media, buttons=markup.buttons or old.markup.buttons)
-        return replace(old, answer=answer, markup=markup)
+        """The entry with a new answer, not yet stored."""
+        return with_answer(self._kb.get(entry_id, collection=by.collection), answer, markup)
 
     def mend(self, by: Author, entry_id: int, answer: str, markup: Markup, question: str | None = None) -> Entry:
         with self._kb.changing(by.collection, by.name) as writer:
@@ -92,10 +90,28 @@ class Authoring:
             return writer.save(replace(entry, question=question or entry.question))
 
     def strip(self, by: Author, entry_id: int) -> Entry:
-        """Removes the file and the buttons."""
+        """Removes the files and the buttons."""
         with self._kb.changing(by.collection, by.name) as writer:
             entry = writer.get(entry_id)
-            return writer.save(replace(entry, markup=Markup(entry.markup.spans)))
+            return writer.save(replace(entry, markup=Markup(entry.markup.spans, page=entry.markup.page)))
+
+    def translate(self, by: Author, entry_id: int, translation: Translation) -> Entry:
+        with self._kb.changing(by.collection, by.name) as writer:
+            return writer.save(with_translation(writer.get(entry_id), translation))
+
+    def link(self, by: Author, entry_id: int, target_id: int, text: str) -> Entry:
+        """Adds a follow-up, or changes its text. Without a text, one that is there is removed."""
+        with self._kb.changing(by.collection, by.name) as writer:
+            entry = writer.get(entry_id)
+            follow_ups = {each.entry_id: each for each in entry.markup.follow_ups}
+            if text or not follow_ups.pop(target_id, None):
+                question = writer.get(target_id).question
+                follow_ups[target_id] = FollowUp(text or question, target_id)
+            return writer.save(replace(entry, markup=replace(entry.markup, follow_ups=tuple(follow_ups.values()))))
+
+    def set_follow_up_only(self, by: Author, entry_id: int, only: bool) -> Entry:
+        with self._kb.changing(by.collection, by.name) as writer:
+            return writer.save(replace(writer.get(entry_id), follow_up_only=only))
 
     def drop_phrasing(self, by: Author, entry_id: int, key: int) -> Entry:
         """`key` is its digest."""
@@ -120,3 +136,16 @@ class Authoring:
                 self._kb.lessons.remove_pair(kind, first, second, collection=by.collection, author=by.name)
             case Block(entry_id):
                 self._kb.lessons.unblock(entry_id, collection=by.collection, author=by.name)
+
+
+def with_answer(entry: Entry, answer: str, markup: Markup) -> Entry:
+    """It keeps its follow-ups, and its files and buttons unless new ones come. No page has the new answer whole."""
+    old, files = entry.markup, markup if markup.files else entry.markup
+    markup = Markup(markup.spans, files.media, markup.buttons or old.buttons, files.album, old.follow_ups)
+    return replace(entry, answer=answer, markup=markup)
+
+
+def with_translation(entry: Entry, translation: Translation) -> Entry:
+    """One with no text removes that language."""
+    others = tuple(each for each in entry.translations if each.language != translation.language)
+    return replace(entry, translations=(*others, translation) if translation.answer else others)

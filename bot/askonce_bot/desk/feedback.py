@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from askonce.entry import Entry
+from askonce.inbox import StaffReply
 from askonce_bot.desk.browsing import Browsing
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.inbox import StaffInbox
@@ -27,7 +28,7 @@ class Feedback:
         self._browsing, self._inbox, self._statistics, self._digests = browsing, inbox, statistics, digests
 
     def vote(self, ballot: Ballot, helpful: bool) -> None:
-        asked, voter = self._asked(ballot), self._voter(ballot)
+        asked, voter = self.asked(ballot), self._voter(ballot)
         if asked.entry_id is None:
             raise Refusal("errors.expired")
         if not self._statistics.vote(asked.key, voter, helpful):
@@ -37,18 +38,18 @@ class Feedback:
 
     def offered(self, ballot: Ballot) -> Asked:
         """The question behind an offer, if this member may still choose."""
-        asked = self._asked(ballot)
+        asked = self.asked(ballot)
         if asked.entry_id is not None or not asked.text:
             raise Refusal("errors.expired")
         if asked.asker not in ("", self._voter(ballot)):
             raise Refusal("answer.not_yours")
         return asked
 
-    def pick(self, ballot: Ballot, entry_id: int) -> Entry:
+    def pick(self, ballot: Ballot, entry_id: int, *, by_staff: bool = False) -> Entry:
         asked = replace(self.offered(ballot), entry_id=entry_id)
         entry = self._browsing.visible(ballot.collection, entry_id)
         self._statistics.note(asked)
-        self._inbox.file(asked, self._voter(ballot))
+        self._inbox.file(asked, self._voter(ballot), reply=StaffReply(entry_id=entry_id) if by_staff else None)
         return entry
 
     def pick_none(self, ballot: Ballot) -> None:
@@ -62,10 +63,11 @@ class Feedback:
             token = self._digests.of(token, entry.id, entry.answer)
         text = earlier.text if earlier and earlier.text else entry.question
         key = self._digests.of(chat_id, token)
-        self._statistics.note(Asked(key, ballot.collection.name, time.time(), entry.id, text, reply_to=reply_to))
+        asked = Asked(key, ballot.collection.name, time.time(), entry.id, text, reply_to=reply_to)
+        self._statistics.note(replace(asked, browsed=reply_to is None))
         return token
 
-    def _asked(self, ballot: Ballot) -> Asked:
+    def asked(self, ballot: Ballot) -> Asked:
         asked = self._statistics.get(self._digests.of(ballot.member[0], ballot.token))
         if asked is None or asked.collection != ballot.collection.name:
             raise Refusal("errors.expired")

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from askonce.inbox import Card, Inbox
+from askonce.inbox import Card, Inbox, StaffReply
 from askonce.knowledge_base import KnowledgeBase
 from askonce_bot.desk.batch import Batch
 from askonce_bot.desk.deliveries import Deliveries
@@ -31,7 +31,13 @@ class StaffInbox(Inbox):
         self._batch, self._settings = batch, settings
         self._settling = threading.Lock()
 
-    def file(self, asked: Asked, asker: str, kind: Literal["unanswered", "unhelpful"] = "unanswered") -> None:
+    def file(
+        self,
+        asked: Asked,
+        asker: str,
+        kind: Literal["unanswered", "unhelpful"] = "unanswered",
+        reply: StaffReply | None = None,
+    ) -> None:
         """Returns at once. The entry of `asked` is the one that was picked, or that did not help."""
         self._batch.add(
             self.record,
@@ -41,8 +47,14 @@ class StaffInbox(Inbox):
             kind=kind,
             entry_id=asked.entry_id,
             reply_to=asked.reply_to,
+            link=asked.link,
+            reply=reply,
             now=time.time(),
         )
+
+    def unfile(self, collection: str, text: str, asker: str) -> None:
+        """Returns at once."""
+        self._batch.add(self.retract, collection, text, asker=asker)
 
     def settle_answered(self) -> None:
         """Closes what was answered without the inbox: by a command, an import or another process."""
@@ -62,6 +74,14 @@ class StaffInbox(Inbox):
             if card and _may_show(card, in_private):
                 return InboxPage(card, at, len(card_ids))
         return InboxPage(None, 0, len(card_ids))
+
+    def listed(self, collection: Collection, offset: int, limit: int, *, in_private: bool) -> tuple[list[Card], int]:
+        """Those of a stretch of cards that may be shown, without their entries, and the count of all cards."""
+        self._batch.flush()
+        self.settle_answered()
+        card_ids = self.card_ids(collection.name)
+        cards = self.outlines(collection.name, card_ids[offset : offset + limit])
+        return [card for card in cards if _may_show(card, in_private)], len(card_ids)
 
     def position(self, collection: Collection, card_id: int) -> int:
         """Where the next card will stand once this one is settled."""

@@ -10,7 +10,7 @@ from askonce.settings import Strictness
 from askonce.store import collections
 from askonce.store.collections import BY_NAME
 from askonce.store.database import Store
-from askonce_bot.config import AUTO, Config, Listen
+from askonce_bot.config import AUTO, Config, Listen, Offers
 from askonce_bot.desk.throttling import DAY, HOUR, MINUTE
 from askonce_bot.locales import languages
 
@@ -18,7 +18,7 @@ Status = Literal["new", "pending", "approved", "refused"]
 Value = str | int | bool | None
 
 _SELECT = "SELECT name, title, status, settings FROM collections LEFT JOIN chats ON id = collection_id"
-_FROM_CONFIG = ("listen", "strictness", "language", "cooldown", "delete_after")
+_FROM_CONFIG = ("listen", "offers", "strictness", "language", "cooldown", "delete_after")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,6 +30,7 @@ class Collection:
     status: Status
     served: bool
     listen: Listen
+    offers: Offers
     strictness: Strictness
     language: str
     cooldown: int
@@ -59,6 +60,7 @@ class Collection:
             return for_all
         return for_all | {
             "listen": get_args(Listen),
+            "offers": get_args(Offers),
             "cooldown": (0, 30, MINUTE, 5 * MINUTE, 30 * MINUTE),
             "delete_after": (0, MINUTE, 10 * MINUTE, HOUR, DAY),
             "shared": (True, False),

@@ -26,6 +26,8 @@ class Asked:
     text: str = ""
     asker: str = ""  # who may pick from the offer; empty for anyone
     reply_to: str | None = None  # the inbox's token, for a question that was asked in private
+    link: str | None = None  # to the message, for one that was asked in a group
+    browsed: bool = False  # The entry was chosen by a button, and not matched to `text`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +62,13 @@ class Statistics:
             self._asked.put(asked.key, asked)
         self._batch.add(self._save, asked)
 
+    def forget(self, key: int) -> None:
+        """Returns at once."""
+        self._asked.drop(key)
+        self._batch.add(self._delete, key)
+
     def get(self, key: int) -> Asked | None:
-        query = """SELECT key, name, time, entry_id, text, asker, reply_to
+        query = """SELECT key, name, time, entry_id, text, asker, reply_to, link, browsed
                    FROM asked JOIN collections c ON c.id = collection_id WHERE key = ?"""
         with self._store.read() as db:
             if recent := self._asked.get(key):
@@ -116,18 +123,23 @@ class Statistics:
     def expire(self, before: float) -> None:
         with self._store.write() as db:
             db.execute("DELETE FROM asked WHERE time < ?", [before])
-            forget = "UPDATE asked SET text = '', asker = '', reply_to = NULL WHERE time < ? AND text != ''"
+            forget = """UPDATE asked SET text = '', asker = '', reply_to = NULL, link = NULL
+                        WHERE time < ? AND text != ''"""
             db.execute(forget, [time.time() - _TEXT_KEPT])
 
     def _save(self, asked: Asked) -> None:
-        rest = asked.time, asked.entry_id, asked.text, asked.asker, asked.reply_to
+        rest = asked.time, asked.entry_id, asked.text, asked.asker, asked.reply_to, asked.link, asked.browsed
         with self._store.write() as db:
             db.execute(
-                """INSERT INTO asked (key, collection_id, time, entry_id, text, asker, reply_to)
-                   VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET
+                """INSERT INTO asked (key, collection_id, time, entry_id, text, asker, reply_to, link, browsed)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET
                    entry_id = excluded.entry_id, text = excluded.text, reply_to = excluded.reply_to""",
                 [asked.key, collections.ensure(db, asked.collection), *rest],
             )
+
+    def _delete(self, key: int) -> None:
+        with self._store.write() as db:
+            db.execute("DELETE FROM asked WHERE key = ?", [key])
 
     def _save_vote(self, key: int, voter: str, helpful: bool) -> None:
         with self._store.write() as db:

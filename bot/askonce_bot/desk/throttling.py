@@ -32,6 +32,10 @@ class Expiring(Generic[K, V]):
         with self._lock:
             self._cache[key] = value
 
+    def drop(self, key: K) -> None:
+        with self._lock:
+            self._cache.pop(key, None)
+
 
 class Limit(Generic[K]):
     """Allows each key so many events in any span of `seconds`: a sliding window."""
@@ -60,6 +64,7 @@ class Limits:
     def __init__(self, replies: int) -> None:
         self.requests: Limit[Member] = Limit(max(40, 2 * replies))
         self.refusals: Limit[Member] = Limit(max(_PRIVATE_REPLIES, replies))
+        self.offers: Limit[Member] = Limit(replies)  # unasked ones, which must not use up a member's answers
         self._group_replies: Limit[Member] = Limit(replies)
         self._private_replies: Limit[Member] = Limit(max(_PRIVATE_REPLIES, replies))
 

@@ -9,7 +9,22 @@ from askonce_bot.desk.access import Role
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.telegram import welcome
 from askonce_bot.telegram.members import browse, voting
-from askonce_bot.telegram.staff import adding, cards, groups, preferences, reports, revising, rules, transfer
+from askonce_bot.telegram.staff import (
+    adding,
+    attending,
+    cards,
+    correcting,
+    editors,
+    enriching,
+    groups,
+    preferences,
+    reports,
+    revising,
+    rules,
+    shelving,
+    ticking,
+    transfer,
+)
 from askonce_bot.telegram.turn import Handler, Turn
 
 
@@ -34,6 +49,16 @@ async def take_step(turn: Turn, token: int) -> None:
     await turn.run(STEPS[dialog.step], **dialog.arguments)
 
 
+async def _vote(turn: Turn, token: int, helpful: int) -> None:
+    """A 👎 from staff withdraws the answer."""
+    can_withdraw = not helpful and await turn.client.threads.read(correcting.can_withdraw, turn, token)
+    if can_withdraw and await turn.surely_has(Role.STAFF):
+        turn.as_staff = True
+        await turn.run(correcting.withdraw, token)
+    else:
+        await turn.run(voting.vote, token, helpful)
+
+
 def _cancel(turn: Turn, token: int = 0) -> None:
     with turn.once():
         if (dialog := turn.desk.dialogs.get(token)) and dialog.collection == turn.collection.name:
@@ -49,12 +74,15 @@ COMMANDS = {
     **_for(Role.MEMBER, start=welcome.start, help=welcome.show_help),
     **_for(Role.MEMBER, faq=browse.faq, faq_help=welcome.show_help, faq_groups=groups.show_own),
     **_for(
-        Role.ADMIN,
+        Role.STAFF,
         faq_add=adding.add,
-        faq_list=revising.list_entries,
-        faq_edit=revising.edit,
+        faq_list=shelving.command,
+        faq_edit=correcting.edit,
         faq_phrase=revising.phrase,
-        faq_del=revising.delete_command,
+        faq_del=shelving.delete_command,
+        faq_category=shelving.category_command,
+        faq_follow=enriching.follow,
+        faq_translate=enriching.translate,
         faq_undo=revising.undo,
         faq_redo=revising.redo,
         faq_test=reports.try_question,
@@ -67,21 +95,28 @@ COMMANDS = {
         faq_import=transfer.preview,
         faq_export=transfer.export,
     ),
+    **_for(Role.ADMIN, faq_editors=editors.command),
 }
 
 BUTTONS = {
-    **_for(Role.MEMBER, vote=voting.vote, pick=voting.pick, none=voting.none_of_these),
-    **_for(Role.MEMBER, page=browse.show_page, show=browse.show_entry, use=welcome.switch),
-    **_for(Role.ADMIN, do=take_step, stop=_cancel, join=adding.merge, add=adding.step_by_step, stat=reports.statistics),
-    **_for(Role.ADMIN, list=revising.list_entries, card=revising.show, bare=revising.strip, rm=revising.delete),
-    **_for(Role.ADMIN, newq=revising.change_question, newa=revising.change_answer, newp=revising.add_phrasing),
-    **_for(Role.ADMIN, phr=revising.choose_phrasing, drop=revising.drop_phrasing),
-    **_for(Role.ADMIN, inbx=cards.show, att=cards.attach, whch=cards.choose_entry, new=cards.write_answer),
-    **_for(Role.ADMIN, name=cards.write_title, ok=cards.approve, mend=cards.mend),
-    **_for(Role.ADMIN, skip=cards.dismiss, blk=cards.block, cut=cards.split),
-    **_for(Role.ADMIN, sets=preferences.show, opt=preferences.show_choices, set=preferences.choose),
-    **_for(Role.ADMIN, rule=rules.show, lift=rules.remove),
-    **_for(Role.OWNER, allw=groups.decide, grps=groups.show_all, grp=groups.show_one),
+    **_for(Role.MEMBER, vote=_vote, pick=voting.pick, none=voting.none_of_these, help=voting.ask_the_admins),
+    **_for(Role.MEMBER, page=browse.show_page, show=browse.show_entry, fol=browse.follow, use=welcome.switch),
+    **_for(Role.STAFF, do=take_step, stop=_cancel, join=adding.merge, add=adding.step_by_step, stat=reports.statistics),
+    **_for(Role.STAFF, list=shelving.show, card=revising.show, bare=revising.strip, rm=shelving.delete),
+    **_for(Role.STAFF, newq=revising.change_question, newa=revising.change_answer, newp=revising.add_phrasing),
+    **_for(Role.STAFF, phr=revising.choose_phrasing, drop=revising.drop_phrasing),
+    **_for(Role.STAFF, inbx=cards.show, att=cards.attach, whch=cards.choose_entry, new=cards.write_answer),
+    **_for(Role.STAFF, name=cards.write_title, ok=cards.approve, mend=cards.mend),
+    **_for(Role.STAFF, skip=cards.dismiss, blk=cards.block, cut=cards.split),
+    **_for(Role.STAFF, sets=preferences.show, opt=preferences.show_choices, set=preferences.choose),
+    **_for(Role.STAFF, rule=rules.show, lift=rules.remove),
+    **_for(Role.STAFF, keep=cards.save_reply, ttl=cards.retitle_reply, fix=correcting.choose_right),
+    **_for(Role.STAFF, many=cards.select, skps=cards.dismiss_ticked, atts=cards.choose_entry_for_ticked),
+    **_for(Role.STAFF, sel=shelving.select, rms=shelving.delete_ticked, cats=shelving.ask_for_category),
+    **_for(Role.STAFF, tick=ticking.toggle, only=enriching.set_follow_up_only),
+    **_for(Role.STAFF, take=attending.take, free=attending.give_back, mute=attending.mute),
+    **_for(Role.ADMIN, fire=editors.remove),
+    **_for(Role.OWNER, allw=groups.decide, grps=groups.show_all, grp=groups.show_one, biz=groups.decide_business),
 }
 
 # These names and their arguments are stored in open dialogs, so a release must not change them.
@@ -100,4 +135,9 @@ STEPS: dict[str, Handler] = {
     "take_card_title": cards.take_title,
     "take_mended_answer": cards.take_mended_answer,
     "import": transfer.confirm,
+    "search": shelving.search_again,
+    "set_category": shelving.set_category,
+    "attach_all_typed": cards.attach_all_typed,
+    "rewrite_sent": correcting.take_rewritten,
+    "answer_call": attending.answer,
 }

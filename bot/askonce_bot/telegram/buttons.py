@@ -1,6 +1,7 @@
 """What a button carries: a verb, a collection and numbers. Anyone can forge one, so none of it is trusted."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from telegram import InlineKeyboardButton, Message
@@ -27,11 +28,35 @@ def button(label: str, verb: str, collection: str, *numbers: int) -> InlineKeybo
     return InlineKeyboardButton(short(label), callback_data=PREFIX + ":".join(map(str, (verb, collection, *numbers))))
 
 
+def fits(collection: str, numbers: Sequence[int]) -> bool:
+    return len(PREFIX + ":".join(map(str, ("verb", collection, *numbers)))) <= 64
+
+
+def code_number(code: str) -> int:
+    """A language's code as a number that a button can carry."""
+    return int.from_bytes(code.encode())
+
+
+def number_code(number: int) -> str:
+    return number.to_bytes(8).lstrip(b"\0").decode(errors="ignore")
+
+
+def taps_in(message: Message, verb: str) -> Iterator[tuple[InlineKeyboardButton, Tap]]:
+    """The message's buttons that have this verb and a number."""
+    for row in message.reply_markup.inline_keyboard if message.reply_markup else ():
+        for key in row:
+            if (tap := parse(str(key.callback_data))) and tap.verb == verb and tap.numbers:
+                yield key, tap
+
+
+def number_under(message: Message, verb: str) -> int | None:
+    """The first number of the first button with this verb."""
+    return next((tap.numbers[0] for _, tap in taps_in(message, verb)), None)
+
+
 def dialog_token(message: Message) -> int | None:
     """That of the dialog which the message's Cancel button would end."""
-    rows = message.reply_markup.inline_keyboard if message.reply_markup else ()
-    taps = (parse(str(key.callback_data)) for row in rows for key in row)
-    return next((tap.numbers[0] for tap in taps if tap and tap.verb == "stop" and tap.numbers), None)
+    return number_under(message, "stop")
 
 
 def parse(data: str) -> Tap | None:

@@ -26,7 +26,7 @@ async def send_due(desk: Desk, client: Client) -> None:
 async def _send(desk: Desk, client: Client, link: Link) -> None:
     collection = await client.threads.read(desk.settings.get, link.collection)
     try:
-        allowed = await desk.access.allows(client.roster, link.user_id, Role.ADMIN, collection)
+        allowed = await desk.access.allows(client.roster, link.user_id, Role.STAFF, collection)
     except Refusal:  # Telegram cannot be reached. The digest stays due.
         return
     await client.threads.write(desk.links.set_digest, link.user_id, link.collection, allowed)
@@ -34,6 +34,6 @@ async def _send(desk: Desk, client: Client, link: Link) -> None:
         return
     cards = await client.threads.slow(desk.inbox.cards, link.collection, limit=_LISTED)
     t = catalogue(link.language if collection.language == AUTO else collection.language)
-    waiting = (f"• {short(card.question, 100)} × {card.people}" for card in cards)
+    waiting = (f"• {short(card.question, 100)}" + (f" × {card.people}" if card.people else "") for card in cards)
     text = lines([f"📂 {title_of(t, collection)}", bold(t("inbox.digest", count=count)), *waiting])
     client.outbox.send(Letter(link.user_id, Content(text, [[button(t("help.inbox"), "inbx", link.collection, 0)]])))

@@ -1,8 +1,11 @@
 """Takes an admin's answer to those who asked in private."""
 
 import asyncio
+import time
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from math import inf
 
 from cachetools import TTLCache
 from telegram import Chat
@@ -14,18 +17,19 @@ from askonce_bot.desk.access import Role
 from askonce_bot.desk.deliveries import Delivery
 from askonce_bot.desk.feedback import Ballot
 from askonce_bot.desk.refusal import Refusal
-from askonce_bot.desk.throttling import DAY
+from askonce_bot.desk.throttling import DAY, HOUR
 from askonce_bot.locales import catalogue
 from askonce_bot.telegram.client import Client
-from askonce_bot.telegram.rendering import render, vote_buttons
+from askonce_bot.telegram.rendering import answer_language, present
 from askonce_bot.telegram.sending.letter import Letter, Pending
 from askonce_bot.telegram.sending.raw import call
+from askonce_bot.telegram.way_back import WayBack
 
 
 class Courier:
     def __init__(self, desk: Desk, client: Client) -> None:
         self._desk, self._client = desk, client
-        self._begun: TTLCache[int | None, bool] = TTLCache(100_000, DAY)  # Even on a full disk, each is sent once.
+        self._due: TTLCache[int | None, float] = TTLCache(100_000, DAY)  # Even on a full disk, each is sent once.
         self._lock = asyncio.Lock()
 
     async def catch_up(self) -> None:
@@ -33,36 +37,39 @@ class Courier:
         async with self._lock:
             await self._client.threads.slow(self._desk.inbox.settle_answered)
             for delivery in await self._client.threads.read(self._desk.deliveries.waiting):
-                if delivery.id not in self._begun:
-                    self._begun[delivery.id] = True
+                if self._due.get(delivery.id, 0) <= time.time():
+                    self._due[delivery.id] = inf
                     self._client.outbox.lanes.spawn(partial(self._make, delivery))
 
     async def _make(self, delivery: Delivery) -> None:
-        """While Telegram cannot be reached, it stays for a later round."""
+        """While Telegram cannot be reached, or does not say who is a member, it is tried again ever more rarely."""
         with suppress(Refusal):
             letter = await self._letter(delivery)
             if letter is None or await self._client.outbox.send(letter) != "postponed":
                 self._desk.batch.add(self._desk.deliveries.finish, delivery)
                 return
-        del self._begun[delivery.id]
+        waited = time.time() - delivery.time
+        self._due[delivery.id] = time.time() + min(waited // 10, HOUR)
 
     async def _letter(self, delivery: Delivery) -> Letter | None:
         """None for someone who has left the group since, or if the entry is gone."""
-        desk, read = self._desk, self._client.threads.read
-        *numbers, language = delivery.reply_to.split()
-        user_id, message_id, token = map(int, numbers)
+        desk, read, way = self._desk, self._client.threads.read, WayBack.parse(delivery.reply_to)
         collection = await read(desk.settings.get, delivery.collection)
-        entry = await read(desk.deliveries.entry_of, delivery)
-        if entry is None or not await desk.access.allows(self._client.roster, user_id, Role.MEMBER, collection):
+        if (entry := await read(desk.deliveries.entry_of, delivery)) is None:
             return None
-        token = await read(
-            desk.feedback.open_vote, Ballot(collection, (user_id, user_id), token), entry, delivery.reply_to
-        )
-        t, asker = catalogue(language), await self._named(user_id, entry)
-        votes = vote_buttons(t, collection.name, token)
-        content = render(entry, asker, collection.title, intro=t("answer.handed_off") + "\n\n", keyboard=[votes])
+        roster = self._client.roster  # A channel's direct messages are open to anyone.
+        if not (way.direct_topic or await desk.access.allows(roster, way.chat_id, Role.MEMBER, collection)):
+            return None
+        ballot = Ballot(collection, (way.chat_id, way.chat_id), way.token)
+        token = await read(desk.feedback.open_vote, ballot, entry, delivery.reply_to)
+        question = (await read(desk.feedback.asked, replace(ballot, token=token))).text
+        t, asker = catalogue(way.language), await self._named(way.direct_topic or way.chat_id, entry)
+        # After two days the question's own words are gone, and the entry's stand in for them.
+        language = answer_language(t, entry, "" if question == entry.question else question, None)
+        intro = t("answer.handed_off") + "\n\n"
+        content = present(desk, t, collection, entry, asker, language=language, token=token, intro=intro)
         pending = Pending(partial(desk.deliveries.finish, delivery), partial(desk.deliveries.keep, delivery))
-        return Letter(user_id, content, reply_to=message_id, pending=pending)
+        return replace(way.letter(content), pending=pending)
 
     async def _named(self, user_id: int, entry: Entry) -> Chat:
         """Names are not stored, so Telegram is asked when the answer has a place for one."""
@@ -72,8 +79,3 @@ class Courier:
                     names = {name: found.get(name) for name in ("first_name", "last_name", "username")}
                     return Chat(user_id, "private", **names)
         return Chat(user_id, "private")
-
-
-def way_back(chat_id: int, message_id: int, token: int, language: str) -> str:
-    """What the inbox keeps for someone who asked in private."""
-    return f"{chat_id} {message_id} {token} {language}"

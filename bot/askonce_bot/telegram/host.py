@@ -19,7 +19,7 @@ from askonce.errors import AskonceError
 from askonce_bot.config import TelegramSettings
 from askonce_bot.desk import Desk
 from askonce_bot.telegram.polling import Poller
-from askonce_bot.telegram.runtime.lanes import Job, logged
+from askonce_bot.telegram.runtime.lanes import Job
 from askonce_bot.telegram.runtime.secrecy import TokenFilter
 from askonce_bot.telegram.sending.retry import retried
 from askonce_bot.telegram.surface import Surface
@@ -28,7 +28,6 @@ from askonce_bot.telegram.upkeep import TICK
 
 logger = logging.getLogger(__name__)
 
-_MODEL_WAIT = 5  # seconds for a cached model to load, so that the first questions do not go without it
 _REJECTED = "Telegram rejected the token. Copy it again from @BotFather into ASKONCE_TOKEN."
 
 
@@ -73,7 +72,7 @@ async def running(desk: Desk, bot: Bot) -> AsyncIterator[Surface]:
 
     surface, secrecy = Surface(desk, bot), TokenFilter(bot.token)
     secrecy.install()
-    desk.kb.prepare_in_background()
+    surface.client.warm_up.start()
     upkeep = asyncio.create_task(keep_up())
     try:
         yield surface
@@ -99,17 +98,7 @@ def _cause(error: Exception, token: str) -> str:
     return TokenFilter(token).hide(str(error))[:200]
 
 
-async def _warm_up(surface: Surface) -> None:
-    """Under traffic it would take several times as long."""
-    kb = surface.desk.kb
-    for _ in range(_MODEL_WAIT * 20):
-        if kb.settings.ranker == "hybrid" and kb.model.status.state == "idle":
-            await asyncio.sleep(0.05)
-    await logged(lambda: surface.client.threads.slow(kb.warm_up))
-
-
 async def _receive(surface: Surface) -> None:
-    await _warm_up(surface)
     await surface.resume()
     access, client, settings = surface.desk.access, surface.client, surface.desk.config.telegram
     try:

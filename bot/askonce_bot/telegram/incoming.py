@@ -5,14 +5,18 @@ from dataclasses import dataclass
 
 from telegram import Bot, Message, User
 
+from askonce.entry import Media
 from askonce.text.normalise import HAN
 from askonce_bot.config import AUTO
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.settings import Collection
 from askonce_bot.locales import ENGLISH, Catalogue, catalogue, supported
+from askonce_bot.telegram.sending import rich_blocks
 from askonce_bot.telegram.sending.rich import Rich, valid
 
 GENERAL_TOPIC = 1
+# An animation also has a document, so it has to come first.
+MEDIA = ("photo", "video", "animation", "document", "audio", "voice")
 
 _COMMAND = r"/(\w+)(?:@(\w+))?"
 _CHINESE = "zh"
@@ -27,20 +31,37 @@ class Command:
 
 
 def text_of(message: Message) -> str:
-    return valid(message.text or message.caption or "")
+    return valid(message.text or message.caption or rich_blocks.text_in(message.api_kwargs.get("rich_message")).text)
+
+
+def rich_of(message: Message) -> Rich:
+    return Rich.of(message) or rich_blocks.text_in(message.api_kwargs.get("rich_message"))
+
+
+def files_of(message: Message) -> tuple[Media, ...]:
+    for kind in MEDIA:
+        if file := getattr(message, kind):
+            return (Media(kind, (file[-1] if kind == "photo" else file).file_id),)
+    return tuple(rich_blocks.files_in(message.api_kwargs.get("rich_message", {})))
+
+
+def ephemeral_id(message: Message) -> int | None:
+    """That of a message which only one member and the bot can see."""
+    return message.api_kwargs.get("ephemeral_message_id")
 
 
 def message_key(digests: Digests, message: Message) -> int:
     """The same for a message and its edits. Ids start afresh with another bot, so the date is part of it."""
-    return digests.of(message.chat_id, message.message_id, message.date.timestamp())
+    apart = filter(None, (message.business_connection_id, ephemeral_id(message)))  # These have ids of their own.
+    return digests.of(message.chat_id, message.message_id, message.date.timestamp(), *apart)
 
 
 def command_in(message: Message) -> Command | None:
     """Unlike the library's handler, this finds a command in a caption, and keeps line breaks and formatting."""
-    match = re.match(_COMMAND, message.text or message.caption or "", re.ASCII)
+    match = re.match(_COMMAND, text_of(message), re.ASCII)
     if match is None:
         return None
-    text = Rich.of(message)
+    text = rich_of(message)
     if any(span.offset == 0 and span.type in ("code", "pre") for span in text.spans):  # shown, and not given
         return None
     return Command(match[1].lower(), match[2], text[match.end() :].strip())
@@ -89,12 +110,38 @@ def sender_id(message: Message) -> int:
 
 def thread_of(message: Message) -> int | None:
     """Replies outside a forum have a thread id too, which Telegram refuses when sending."""
-    return message.message_thread_id if message.is_topic_message else None
+    return message.message_thread_id if message.is_topic_message and not message.chat.is_direct_messages else None
+
+
+def direct_topic_of(message: Message) -> int | None:
+    return message.direct_messages_topic.topic_id if message.direct_messages_topic else None
+
+
+def is_from_the_channel(message: Message) -> bool:
+    """In a channel's direct messages, whoever is not the topic's subscriber writes for the channel."""
+    topic = message.direct_messages_topic
+    return bool(topic and topic.user and topic.user.id != sender_id(message))
+
+
+def is_confidential(message: Message) -> bool:
+    """Whether no other member can see it."""
+    return bool(message.chat.type == "private" or message.chat.is_direct_messages or ephemeral_id(message))
+
+
+def link_to(message: Message) -> str | None:
+    return None if is_confidential(message) or not message.link else message.link.removesuffix("?thread=None")
+
+
+def name_of(message: Message) -> str:
+    """Of its sender."""
+    sender = message.sender_chat or message.from_user
+    name = (message.sender_chat and message.sender_chat.title) or (sender and sender.full_name) or "?"
+    return valid(f"{name} (@{sender.username})" if sender and sender.username else name)
 
 
 def topic_of(message: Message) -> int:
-    """0 outside a forum."""
-    return thread_of(message) or (GENERAL_TOPIC if message.chat.is_forum else 0)
+    """0 in a chat that has none."""
+    return direct_topic_of(message) or thread_of(message) or (GENERAL_TOPIC if message.chat.is_forum else 0)
 
 
 def language_for(collection: Collection, user: User | None, text: str, *, question: bool = False) -> Catalogue:

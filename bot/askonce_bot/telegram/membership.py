@@ -1,22 +1,20 @@
 """The bot joins a group, asks its owners about it, greets or leaves it, and follows it into a supergroup."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from telegram import Chat, ChatMemberUpdated, InlineKeyboardButton, User
 from telegram.error import TelegramError
 
-from askonce.entry import SHARED
-from askonce_bot.config import AUTO
 from askonce_bot.desk import Desk
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.settings import Collection
-from askonce_bot.locales import ENGLISH, Catalogue, catalogue
+from askonce_bot.locales import Catalogue
 from askonce_bot.telegram import incoming
 from askonce_bot.telegram.buttons import button
 from askonce_bot.telegram.client import Client
+from askonce_bot.telegram.notices import tell_owners
 from askonce_bot.telegram.roster import is_in
 from askonce_bot.telegram.sending.letter import Content, Letter
 from askonce_bot.telegram.sending.retry import retried
@@ -34,6 +32,7 @@ def collection_of(desk: Desk, chat: Chat) -> Collection:
 
 
 async def changed(desk: Desk, client: Client, change: ChatMemberUpdated) -> None:
+    client.roster.forget(change.chat.id)
     if is_in(change.old_chat_member.to_dict()) or not is_in(change.new_chat_member.to_dict()):
         return
     if change.from_user.id in desk.access.owners:
@@ -61,14 +60,6 @@ def ask_owners(desk: Desk, client: Client, chat: Chat, added_by: User | None = N
         client.lanes.submit(chat.id, ask)
 
     client.lanes.spawn(ask_soon)
-
-
-async def tell_owners(desk: Desk, client: Client, compose: Callable[[Catalogue], Content]) -> None:
-    language = (await client.threads.read(desk.settings.get, SHARED)).language
-    for owner in desk.access.owners:
-        known = [link.language for link in await client.threads.read(desk.links.of, owner)]
-        chosen = language if language != AUTO else next(iter(known), ENGLISH)
-        client.outbox.send(Letter(owner, compose(catalogue(chosen))))
 
 
 def request(t: Catalogue, group: Collection, added_by: User | None = None) -> Content:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from telegram import (
     BotCommandScope,
@@ -21,11 +22,12 @@ from askonce_bot.telegram.client import Client
 from askonce_bot.telegram.sending.raw import call
 
 MEMBER_COMMANDS = ("faq", "faq_help")
-_ADMIN = "add inbox list edit phrase del undo redo test stats settings synonym opposite rules import export"
+_ADMIN = """add inbox list edit phrase del undo redo test stats settings
+category follow translate synonym opposite rules editors import export"""
 ADMIN_COMMANDS = tuple(f"faq_{name}" for name in _ADMIN.split())
 _ALL = (*MEMBER_COMMANDS, *ADMIN_COMMANDS, "faq_groups")
 
-Commands = list[list[str]]  # each a name and its description
+Commands = list[dict[str, Any]]  # as JSON, so that a host's keep the fields that we do not know
 
 
 async def set_for_all(desk: Desk, client: Client) -> None:
@@ -62,35 +64,38 @@ class _Menus:
             found = [await self._hosts_own(scope, code) for scope in scopes for code in codes]
             hosts = next(filter(None, found), [])
             t = catalogue(language or ENGLISH)
-            wanted = (hosts + [[name, t(f"commands.{name}")] for name in names])[: BotCommandLimit.MAX_COMMAND_NUMBER]
+            ours: Commands = [{"command": name, "description": t(f"commands.{name}")} for name in names]
+            wanted = (hosts + ours)[: BotCommandLimit.MAX_COMMAND_NUMBER]
             if wanted != await self._listed(scopes[0], language):
-                commands = [{"command": name, "description": description} for name, description in wanted]
                 await call(
                     self._client.bot,
                     "setMyCommands",
-                    commands=commands,
+                    commands=wanted,
                     scope=scopes[0],
                     language_code=language or None,
                 )
                 self._fetched[_key(scopes[0], language)] = wanted
                 # Noted, so that a copy is not taken for the host's own list after the host has changed that.
-                copied = json.dumps([] if found[0] else hosts)
+                copied = _fingerprint([] if found[0] else hosts)
                 if copied != await self._copied(scopes[0], language):
                     await self._client.threads.write(self._store.set_meta, _key(scopes[0], language), copied)
 
     async def _listed(self, scope: BotCommandScope, language: str) -> Commands:
         if (key := _key(scope, language)) not in self._fetched:
             listed = await call(self._client.bot, "getMyCommands", scope=scope, language_code=language or None)
-            commands = listed if isinstance(listed, list) else []
-            self._fetched[key] = [[command["command"], command["description"]] for command in commands]
+            self._fetched[key] = listed if isinstance(listed, list) else []
         return self._fetched[key]
 
     async def _copied(self, scope: BotCommandScope, language: str) -> str:
         return await self._client.threads.read(self._store.meta, _key(scope, language)) or "[]"
 
     async def _hosts_own(self, scope: BotCommandScope, language: str) -> Commands:
-        others = [command for command in await self._listed(scope, language) if command[0] not in _ALL]
-        return [] if json.dumps(others) == await self._copied(scope, language) else others
+        others = [command for command in await self._listed(scope, language) if command["command"] not in _ALL]
+        return [] if _fingerprint(others) == await self._copied(scope, language) else others
+
+
+def _fingerprint(commands: Commands) -> str:
+    return json.dumps([[command["command"], command["description"]] for command in commands])
 
 
 def _key(scope: BotCommandScope, language: str) -> str:

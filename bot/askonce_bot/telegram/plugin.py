@@ -59,7 +59,7 @@ class Attachment:
 
         self._token.install()
         application.add_handler(self._handler, self._group)
-        desk.kb.prepare_in_background()
+        self.surface.client.warm_up.start()
         # An application has no hook for its start, and run_polling has no event loop yet to watch for it from.
         try:
             self._watch()

@@ -15,8 +15,10 @@ from askonce_bot.telegram.deletions import Deletions
 from askonce_bot.telegram.dispatch import Dispatcher
 from askonce_bot.telegram.hand_off import Courier
 from askonce_bot.telegram.roster import TelegramRoster
+from askonce_bot.telegram.runtime.warm_up import WarmUp
 from askonce_bot.telegram.sending.letter import Letter
 from askonce_bot.telegram.sending.outbox import Outbox
+from askonce_bot.telegram.sending.uploads import Uploads
 from askonce_bot.telegram.triage import HostHandles, Triage
 from askonce_bot.telegram.upkeep import Upkeep
 
@@ -27,8 +29,9 @@ _LAST_JOBS, _LAST_SENDS = 60, 15  # seconds that a stop waits; together less tha
 class Surface:
     def __init__(self, desk: Desk, bot: Bot, host_handles: HostHandles = lambda name: False) -> None:
         self.desk, self._deletions = desk, Deletions(desk.kb.store, desk.batch)
-        outbox = Outbox(bot, desk.config.telegram.messages_per_second, desk.batch, self._sent, self._migrated)
-        self.client = Client(bot, outbox, TelegramRoster(bot, self._migrated))
+        per_second, uploads = desk.config.telegram.messages_per_second, Uploads(bot, desk.kb.store, desk.batch)
+        outbox = Outbox(bot, per_second, desk.batch, uploads, self._sent, self._migrated)
+        self.client = Client(bot, outbox, TelegramRoster(bot, self._migrated), WarmUp(desk.kb))
         self.courier = Courier(desk, self.client)
         self.upkeep = Upkeep(desk, self.client, self.courier, self._deletions)
         self._triage = Triage(desk, self.client, Dispatcher(desk, self.client, self.courier), host_handles)
@@ -74,6 +77,8 @@ class Surface:
             return None
 
     def _sent(self, letter: Letter, message_id: int) -> None:
+        if letter.on_sent:
+            letter.on_sent(message_id)
         if letter.delete_after:
             self._deletions.add(letter.chat_id, message_id, time.time() + letter.delete_after)
 

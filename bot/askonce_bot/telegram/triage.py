@@ -11,8 +11,9 @@ from askonce.entry import MAX_QUESTION
 from askonce.text.requests import is_request
 from askonce_bot.desk import Desk
 from askonce_bot.desk.answering import is_worth_ranking
+from askonce_bot.desk.conversations import Said
 from askonce_bot.desk.throttling import DAY
-from askonce_bot.telegram import buttons, incoming, membership
+from askonce_bot.telegram import business, buttons, incoming, membership
 from askonce_bot.telegram.actions import COMMANDS, Action
 from askonce_bot.telegram.client import Client
 from askonce_bot.telegram.dispatch import Dispatcher
@@ -21,7 +22,15 @@ from askonce_bot.telegram.members import inline
 from askonce_bot.telegram.runtime.secrecy import TokenFilter
 from askonce_bot.telegram.sending.rich import Rich
 
-UPDATES = ("message", "edited_message", "callback_query", "inline_query", "my_chat_member")
+UPDATES = (
+    "message",
+    "edited_message",
+    "callback_query",
+    "inline_query",
+    "my_chat_member",
+    "business_connection",
+    "business_message",
+)
 
 HostHandles = Callable[[str], bool]  # whether the host bot has a handler for a command, or for "inline"
 
@@ -47,8 +56,14 @@ class Triage:
                 )
                 client.upgraded.put(new, True)
                 return submit(new, lambda _: membership.upgrade(desk, client, old, new))
+            client.albums.note(message)
             if work := self._work_for(message):
                 return submit(message.chat_id, work)
+        elif message := update.business_message:
+            if work := self._business_talk(message):
+                return submit(message.chat_id, work)
+        elif connection := update.business_connection:
+            return submit(connection.user.id, lambda _: business.connected(desk, client, connection.to_dict()))
         elif query := update.callback_query:
             if isinstance(query.data, str) and query.data.startswith(buttons.PREFIX):
                 lane = query.message.chat.id if query.message else query.from_user.id
@@ -71,8 +86,12 @@ class Triage:
             return None
         if command := incoming.command_in(message):
             return self._command(message, user, command, target)
-        if private:
-            return partial(self._dispatcher.question, message, user, text, "direct")
+        if incoming.is_from_the_channel(message):
+            return partial(self._dispatcher.reply_to_member, message, user, target) if target else None
+        if incoming.is_confidential(message):
+            return partial(self._dispatcher.question, message, user, self._said(message, text), "direct")
+        if not text and self._client.albums.text_of(message).text.startswith("/faq"):
+            return lambda _: asyncio.sleep(0)  # It stays stored until the command before it has had the whole album.
         return self._group_talk(message, user, text, target)
 
     def _command(self, message: Message, user: User, command: incoming.Command, target: Message | None) -> Work | None:
@@ -85,6 +104,8 @@ class Triage:
         common = not command.name.startswith("faq") and not command.arguments.text.startswith("faq_")
         if common and (self._host_handles(command.name) or not (command.bot or message.chat.type == "private")):
             return None
+        if command.name == "faq" and target:
+            self._note_reply(message, target)
         if command.name == "faq_add" and target:  # Telegram does not say what the replied-to message replied to.
             original = self._originals.get((message.chat_id, target.message_id), "")
             action = Action(action.role, partial(action.run, original=original))
@@ -93,25 +114,57 @@ class Triage:
     def _group_talk(self, message: Message, user: User, text: str, target: Message | None) -> Work | None:
         client = self._client
         to_bot = target is not None and incoming.sender_id(target) == client.bot.id
-        if target and not to_bot:
-            self._note_original(message, target)
         mentioned = incoming.without_mention(message, client.bot)
         if mentioned == "" and not message.edit_date:  # The name alone means "answer that", or "what can you do?".
             action = COMMANDS["faq" if target and not to_bot else "faq_help"]
             return partial(self._dispatcher.command, message, user, action, Rich())
         if mentioned is not None:
-            return partial(self._dispatcher.question, message, user, mentioned, "direct")
+            return partial(self._dispatcher.question, message, user, self._said(message, mentioned), "direct")
         if to_bot:
-            return partial(self._dispatcher.question, message, user, text, "reply")
-        if incoming.is_for_someone_else(message) or not is_worth_ranking(text):
+            return partial(self._dispatcher.question, message, user, self._said(message, text), "reply")
+        if target and self._note_reply(message, target):
+            work = partial(self._dispatcher.reply_to_member, message, user, target)
+        elif not incoming.is_for_someone_else(message) and _may_ask(said := self._said(message, text)):
+            work = partial(self._dispatcher.question, message, user, said, "overheard")
+        else:
             return None
         if client.lanes.length(message.chat_id) > _BUSY_LANE:
             client.threads.rank.warn_of_overload()
             return None
-        return partial(self._dispatcher.question, message, user, text, "overheard")
+        return work
 
-    def _note_original(self, message: Message, target: Message) -> None:
-        """In case an admin saves this reply as an answer."""
-        original = incoming.without_mention(target, self._client.bot) or incoming.text_of(target)
-        if len(original) <= MAX_QUESTION and is_request(original):
+    def _business_talk(self, message: Message) -> Work | None:
+        """What the account sends by itself, such as a greeting or the bot's own answer, is not its holder's doing."""
+        user, text = message.from_user, incoming.text_of(message)
+        if not user or user.is_bot or message.sender_business_bot or message.is_from_offline:
+            return None
+        if user.id != message.chat_id:
+            self._desk.businesses.note_holder(user.id, message.chat_id, message.date.timestamp())
+            return None
+        if self._token.reveals(text) or not _may_ask(said := self._said(message, text)):
+            return None
+        return partial(self._dispatcher.customer, message, user, said)
+
+    def _said(self, message: Message, text: str) -> Said:
+        said = Said(text, incoming.message_key(self._desk.digests, message), message.date.timestamp())
+        if message.edit_date:
+            return said
+        topic = hash(message.business_connection_id) if message.business_connection_id else incoming.topic_of(message)
+        return self._desk.conversations.note((message.chat_id, incoming.sender_id(message)), topic, said)
+
+    def _note_reply(self, message: Message, target: Message) -> bool:
+        """Whether it replies to what may be another person's question."""
+        desk, mentioned = self._desk, incoming.without_mention(target, self._client.bot)
+        original, sender_id = mentioned or incoming.text_of(target), incoming.sender_id(message)
+        if len(original) <= MAX_QUESTION and is_request(original):  # in case an admin saves this reply as an answer
             self._originals[message.chat_id, message.message_id] = original
+        if sender_id == incoming.sender_id(target) or not incoming.is_from_a_person(target) or original.startswith("/"):
+            return False
+        if not (mentioned or is_worth_ranking(original)):
+            return False
+        desk.staff_replies.note_reply(incoming.message_key(desk.digests, target), sender_id)
+        return True
+
+
+def _may_ask(said: Said) -> bool:
+    return bool(said.text) and (is_worth_ranking(said.text) or said.may_go_on_asking)

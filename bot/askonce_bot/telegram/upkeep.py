@@ -7,7 +7,7 @@ from functools import partial
 
 from askonce_bot.desk import Desk
 from askonce_bot.desk.throttling import HOUR, MINUTE
-from askonce_bot.telegram import daily_digest, membership, menu
+from askonce_bot.telegram import daily_digest, menu, notices
 from askonce_bot.telegram.client import Client
 from askonce_bot.telegram.deletions import Deletions
 from askonce_bot.telegram.hand_off import Courier
@@ -68,6 +68,6 @@ class Upkeep:
             return
         if (news := (status.state, self._desk.access.owners)) != self._told:
             self._told = news
-            await membership.tell_owners(
+            await notices.tell_owners(
                 self._desk, self._client, lambda t: Content(rich(t(f"model.{status.state}", cause=status.detail)))
             )

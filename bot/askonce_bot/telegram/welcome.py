@@ -9,7 +9,7 @@ from askonce_bot.desk.refusal import Refusal
 from askonce_bot.telegram import incoming, menu
 from askonce_bot.telegram.buttons import GROUP_ID
 from askonce_bot.telegram.members.asking import introduction
-from askonce_bot.telegram.rendering import render
+from askonce_bot.telegram.rendering import answer_language, present
 from askonce_bot.telegram.sending.rich import bold, lines
 from askonce_bot.telegram.staff import cards, groups, preferences, revising, transfer
 from askonce_bot.telegram.turn import Handler, Turn
@@ -41,15 +41,15 @@ async def show_help(turn: Turn) -> None:
     t, desk = turn.t, turn.desk
     if not desk.limits.may_reply(turn.member):
         return
-    turn.as_admin = await turn.has(Role.ADMIN)
+    await turn.find_role()
     text = lines([introduction(turn)])
-    if turn.as_admin:
+    if turn.as_staff:
         names = (*menu.ADMIN_COMMANDS, "faq_groups") if turn.private else menu.ADMIN_COMMANDS
         commands = (f"/{name} – {t(f'commands.{name}')}" for name in names)
         text = lines([text, "", bold(t("help.admins")), t("help.adding"), "", *commands])
     turn.say(text, [turn.to_private()])
     # Until an owner has started the bot, their language is unknown and their menu cannot be set.
-    if turn.private and turn.as_admin and not await turn.client.threads.read(desk.links.current, turn.user.id):
+    if turn.private and turn.as_staff and not await turn.client.threads.read(desk.links.current, turn.user.id):
         await _open(turn)
 
 
@@ -61,17 +61,20 @@ async def switch(turn: Turn) -> None:
 
 
 def _show_shared(turn: Turn, entry_id: int) -> None:
-    turn.send(render(turn.desk.browsing.visible(turn.desk.settings.get(SHARED), entry_id), turn.user))
+    desk, shared = turn.desk, turn.desk.settings.get(SHARED)
+    entry = desk.browsing.visible(shared, entry_id)
+    language = answer_language(turn.t, entry, "", turn.user)
+    turn.send(present(desk, turn.t, shared, entry, turn.user, language=language, token=None))
 
 
 async def _enter(turn: Turn, destination: str, collection: str, number: int) -> None:
     turn.collection = await turn.client.threads.read(turn.desk.settings.get, collection)
     t = turn.t = incoming.language_for(turn.collection, turn.user, "")
-    turn.as_admin = await turn.has(Role.ADMIN)
-    if not turn.as_admin and not await turn.has(Role.MEMBER):
+    await turn.find_role()
+    if not turn.as_staff and not await turn.has(Role.MEMBER):
         raise denial(Role.MEMBER, turn.collection)
     await _open(turn)
-    if not turn.as_admin:
+    if not turn.as_staff:
         turn.say(t("help.linked_member", title=turn.title))
     elif destination in _DESTINATIONS:
         await turn.run(_DESTINATIONS[destination], number)
@@ -83,5 +86,5 @@ async def _enter(turn: Turn, destination: str, collection: str, number: int) -> 
 
 async def _open(turn: Turn) -> None:
     await turn.client.threads.write(turn.desk.links.open, turn.user.id, turn.collection.name, turn.t.language)
-    if turn.as_admin:
+    if turn.as_staff:
         turn.client.lanes.spawn(partial(menu.set_for_person, turn.desk, turn.client, turn.user.id))

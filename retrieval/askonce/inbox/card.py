@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from askonce.entry import Entry
+from askonce.entry import PLAIN, Entry, Markup
 from askonce.particulars import without_particulars
 
 Kind = Literal["unanswered", "unhelpful", "draft", "synonym", "changed"]
@@ -16,6 +16,21 @@ class Proposal:
     wordings: tuple[str, ...]
     answer: str
     people: int = 0  # how many asked it
+
+
+@dataclass(frozen=True, slots=True)
+class StaffReply:
+    """How staff answered a question in the group: in their own words, or by sending an entry."""
+
+    answer: str = ""
+    markup: Markup = PLAIN
+    entry_id: int | None = None  # the entry that they sent, or that says the same
+    id: int = 0  # These two are set once it is on a card.
+    title: str = ""  # the question that it replied to, fit to be an entry's
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.answer or self.markup.files)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +47,8 @@ class Card:
     suggested: Entry | None = None  # an entry that may answer it
     private: bool = False  # someone asked it in private, so it must not be shown in the group
     version: Entry | None = None  # of a changed entry, as its source has it; None if the source has removed it
+    reply: StaffReply | None = None  # the latest
+    links: tuple[str, ...] = ()  # to the latest messages in which it was asked
 
     @property
     def is_questions(self) -> bool:

@@ -3,18 +3,20 @@
 import hashlib
 import json
 from collections.abc import Collection
+from dataclasses import asdict
 from sqlite3 import Connection
 
-from askonce.inbox.card import Card, Kind
-from askonce.inbox.source_changes import SourceChange
+from askonce.inbox.card import Card, Kind, StaffReply
+from askonce.particulars import without_particulars
 from askonce.store.collections import BY_NAME
-from askonce.store.entries import LARGEST_ID
+from askonce.store.entries import LARGEST_ID, markup_from
 
 EXAMPLES = 5
 MOST_FROM_ONE = 50  # questions of one person in one collection
 PARTED = 2  # a value of `placed`: an admin has split the card that this one was in
 
 _ASKS = "inbox_wordings w JOIN inbox_asks a ON a.wording_id = w.id"
+_REPLIES = "inbox_wordings w JOIN inbox_replies r ON r.wording_id = w.id"
 _PEOPLE = f"g.people + (SELECT count(DISTINCT asker) FROM {_ASKS} WHERE w.group_id = g.id)"
 
 
@@ -48,12 +50,14 @@ def find_wording(db: Connection, collection_id: int, kind: Kind, sent: int | Non
     return row[0] if row else None
 
 
-def add_ask(db: Connection, wording_id: int, asker: str, reply_to: str | None, picked: int | None, now: float) -> None:
+def add_ask(
+    db: Connection, wording_id: int, asker: str, reply_to: str | None, picked: int | None, now: float, link: str | None
+) -> None:
     db.execute(
-        """INSERT INTO inbox_asks VALUES (?, ?, ?, ?, ?) ON CONFLICT (wording_id, asker) DO UPDATE SET
-           reply_to = coalesce(excluded.reply_to, reply_to),
+        """INSERT INTO inbox_asks VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (wording_id, asker) DO UPDATE SET
+           reply_to = coalesce(excluded.reply_to, reply_to), link = coalesce(excluded.link, link),
            picked = excluded.picked, time = excluded.time""",
-        [wording_id, asker, reply_to, picked, now],
+        [wording_id, asker, reply_to, picked, now, link],
     )
     db.execute(
         "UPDATE inbox_groups SET time = ? WHERE id = (SELECT group_id FROM inbox_wordings WHERE id = ?)",
@@ -61,10 +65,30 @@ def add_ask(db: Connection, wording_id: int, asker: str, reply_to: str | None, p
     )
 
 
+def remove_ask(db: Connection, wording_id: int, asker: str) -> None:
+    db.execute("DELETE FROM inbox_asks WHERE wording_id = ? AND asker = ?", [wording_id, asker])
+    _sweep(db, [wording_id])
+
+
+def put_reply(db: Connection, wording_id: int, reply: StaffReply) -> None:
+    insert = "INSERT OR REPLACE INTO inbox_replies (wording_id, answer, markup, entry_id) VALUES (?, ?, ?, ?)"
+    db.execute(insert, [wording_id, reply.answer, json.dumps(asdict(reply.markup)), reply.entry_id])
+
+
+def replies(db: Connection, card_id: int) -> list[StaffReply]:
+    """The latest first."""
+    query = f"SELECT answer, markup, entry_id, r.id, text FROM {_REPLIES} WHERE group_id = ? ORDER BY r.id DESC"
+    return [
+        StaffReply(answer, markup_from(json.loads(markup)), entry_id, reply_id, without_particulars(text))
+        for answer, markup, entry_id, reply_id, text in db.execute(query, [card_id])
+    ]
+
+
 def in_order(db: Connection, collection: str) -> list[int]:
-    """Members' questions come before what `learn` proposed, which would otherwise bury them."""
+    """First those that staff have replied to, which take one tap. What `learn` proposed would bury all others."""
     query = f"""SELECT id FROM open_cards g WHERE collection_id = {BY_NAME} AND placed
-                ORDER BY kind = 'synonym', kind = 'draft', kind = 'changed', {_PEOPLE} DESC, time DESC, id"""
+                ORDER BY kind = 'synonym', kind = 'draft', kind = 'changed',
+                NOT EXISTS (SELECT 1 FROM {_REPLIES} WHERE group_id = g.id), {_PEOPLE} DESC, time DESC, id"""
     return [card_id for (card_id,) in db.execute(query, [collection])]
 
 
@@ -78,10 +102,11 @@ def fetch(db: Connection, collection: str, card_id: int) -> tuple[Card, int | No
         return None
     kind, people, proposal, sent = row
     examples = tuple(wordings(db, card_id)[:EXAMPLES])
-    if kind == "changed":
-        version = SourceChange.from_json(proposal).version
-        return Card(card_id, collection, kind, examples, 0, version.answer if version else "", version=version), sent
-    return Card(card_id, collection, kind, examples, people, proposal, private=bool(waiting(db, card_id))), sent
+    asks = db.execute(f"SELECT reply_to, link FROM {_ASKS} WHERE group_id = ? ORDER BY time DESC", [card_id]).fetchall()
+    private = any(reply_to is not None for reply_to, _ in asks)
+    links = tuple(dict.fromkeys(link for _, link in asks if link))[:EXAMPLES]
+    reply = next(iter(replies(db, card_id)), None)
+    return Card(card_id, collection, kind, examples, people, proposal, private=private, reply=reply, links=links), sent
 
 
 def wordings(db: Connection, card_id: int) -> list[str]:
@@ -96,7 +121,7 @@ def picks(db: Connection, card_id: int) -> list[int]:
     return [picked for (picked,) in db.execute(query, [card_id])]
 
 
-def waiting(db: Connection, card_id: int, entry_id: int = 0) -> tuple[str, ...]:
+def waiting(db: Connection, card_id: int, entry_id: int) -> tuple[str, ...]:
     """The latest token of each person, except those who picked this very entry and so have its answer."""
     return _tokens(db, "group_id = ?", card_id, entry_id)
 
@@ -106,11 +131,11 @@ def tokens_of(db: Connection, wording_ids: Collection[int], entry_id: int) -> tu
     return _tokens(db, "w.id IN (SELECT value FROM json_each(?))", json.dumps(list(wording_ids)), entry_id)
 
 
-def close_wording(db: Connection, wording_id: int, now: float) -> int | None:
-    """Moves a wording to a closed card of its own, and returns that. None if it has been settled meanwhile."""
+def set_apart(db: Connection, wording_id: int, closed: float | None = None) -> int | None:
+    """Moves a wording to a card of its own, and returns that. None if it has been settled meanwhile."""
     query = "SELECT g.id FROM inbox_wordings w JOIN open_cards g ON g.id = group_id WHERE w.id = ?"
     for (card_id,) in db.execute(query, [wording_id]).fetchall():
-        single = _empty_twin(db, card_id, placed=1, closed=now)
+        single = _empty_twin(db, card_id, placed=1, closed=closed)
         db.execute("UPDATE inbox_wordings SET group_id = ? WHERE id = ?", [single, wording_id])
         if not wordings(db, card_id):
             delete(db, card_id)
@@ -129,7 +154,12 @@ def split(db: Connection, card_id: int) -> list[int]:
             [singles[-1], wording_id],
         )
         db.execute(
-            "INSERT INTO inbox_asks SELECT ?, asker, reply_to, picked, time FROM inbox_asks WHERE wording_id = ?",
+            """INSERT INTO inbox_replies (wording_id, answer, markup, entry_id)
+               SELECT ?, answer, markup, entry_id FROM inbox_replies WHERE wording_id = ?""",
+            [copy.lastrowid, wording_id],
+        )
+        db.execute(
+            "INSERT INTO inbox_asks SELECT ?, asker, reply_to, picked, time, link FROM inbox_asks WHERE wording_id = ?",
             [copy.lastrowid, wording_id],
         )
     return singles
@@ -199,7 +229,7 @@ def _empty_twin(db: Connection, card_id: int, *, placed: int, closed: float | No
 
 def _tokens(db: Connection, condition: str, value: object, entry_id: int) -> tuple[str, ...]:
     query = f"""SELECT asker, reply_to FROM {_ASKS}
-                WHERE {condition} AND reply_to IS NOT NULL AND picked IS NOT ? ORDER BY a.time"""
+                WHERE {condition} AND reply_to != '' AND picked IS NOT ? ORDER BY a.time"""
     return tuple(dict.fromkeys(dict(db.execute(query, [value, entry_id])).values()))
 
 

@@ -51,7 +51,7 @@ def catch_up(kb: KnowledgeBase, searched: Searched, on_answered: OnAnswered) -> 
         for (collection, entry), wording_ids in answered.items():
             if entries.fetch(db, [entry.id]).get(entry.id) != entry:  # The next round will see what became of it.
                 continue
-            closed = {id_: card for id_ in wording_ids if (card := card_rows.close_wording(db, id_, now))}
+            closed = {id_: card for id_ in wording_ids if (card := card_rows.set_apart(db, id_, closed=now))}
             for card_id in closed.values():
                 journal.add_closed_card(db, journal.latest_to(db, entry.id) or 0, card_id)
             on_answered(collection, Resolution(entry, card_rows.tokens_of(db, closed, entry.id)))

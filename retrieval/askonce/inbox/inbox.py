@@ -10,9 +10,8 @@ from askonce.editing import Writer
 from askonce.entry import MAX_QUESTION, PLAIN, SHARED, Entry, Markup
 from askonce.errors import NoSuchEntryError
 from askonce.inbox import card_rows, catching_up, source_changes
-from askonce.inbox.card import Card, Proposal, Resolution
+from askonce.inbox.card import Card, Proposal, Resolution, StaffReply
 from askonce.inbox.placing import Placer
-from askonce.inbox.source_changes import SourceChange
 from askonce.knowledge_base import KnowledgeBase
 from askonce.particulars import without_particulars
 from askonce.result import Candidate
@@ -52,13 +51,15 @@ class Inbox:
         kind: Literal["unanswered", "unhelpful"] = "unanswered",
         entry_id: int | None = None,
         reply_to: str | None = None,
+        link: str | None = None,
+        reply: StaffReply | None = None,
         now: float | None = None,
     ) -> bool:
         """False if the text could not be a phrasing, and so was not kept.
 
         `entry_id` is the entry that was sent (unhelpful), or that the member picked (unanswered).
         `asker` and `reply_to` are the caller's own tokens: one tells people apart, and the other comes back in the
-        resolution.
+        resolution. Any `reply_to` makes the question a private one, even an empty one, which does not come back.
         """
         text = text.strip().encode(errors="replace").decode()
         if len(text) > MAX_QUESTION or not (key := self._kb.tokeniser.analyse(text).key):
@@ -71,9 +72,22 @@ class Inbox:
             wording_id = card_rows.find_wording(db, collection_id, kind, sent, key) or card_rows.new_wording(
                 db, card_rows.new_card(db, collection_id, kind, now, sent), text, key, vector
             )
-            card_rows.add_ask(db, wording_id, asker, reply_to, picked, now)
+            card_rows.add_ask(db, wording_id, asker, reply_to, picked, now, link)
+            if reply:
+                card_rows.put_reply(db, wording_id, reply)
             card_rows.trim(db, collection_id, asker, self._limit)
         return True
+
+    def retract(self, collection: str, text: str, *, asker: str) -> None:
+        """Takes back one person's unanswered question."""
+        with self._kb.store.write() as db:
+            if wording_id := self._wording(db, collection, text):
+                card_rows.remove_ask(db, wording_id, asker)
+
+    def set_apart(self, collection: str, text: str) -> int | None:
+        """Gives an unanswered question a card of its own, and returns that. None if it is not in the inbox."""
+        with self._kb.store.write() as db:
+            return card_rows.set_apart(db, self._wording(db, collection, text) or 0)
 
     def propose(
         self, collection: str, kind: Literal["draft", "synonym"], proposals: Iterable[Proposal]
@@ -99,25 +113,12 @@ class Inbox:
         """
         version = None if removed else check(entry, self._kb.tokeniser).entry
         with self._kb.store.write() as db:
-            collection_id, stored = collections.ensure(db, collection), entries.fetch(db, [entry.id]).get(entry.id)
-            if not entry.id or (stored and stored.collection != collections.current_name(db, collection)):
-                raise NoSuchEntryError(entry.id)
-            change = SourceChange(entry.id, version, stored.phrasings if stored else ())
-            waiting = source_changes.open_for(db, collection_id, entry.id)
-            if [each.content for each in waiting.values()] == [change.content]:
-                return False
-            self.withdraw_change(collection, entry.id)  # A button under the old version must not store the new one.
-            if card_rows.is_settled(db, collection_id, "", change.content):
-                return False
-            card_id = card_rows.new_card(db, collection_id, "changed", time.time(), entry.id, change.to_json())
-            card_rows.new_wording(db, card_id, entry.question, "")
-        return True
+            return source_changes.propose(db, collection, entry, version)
 
     def withdraw_change(self, collection: str, entry_id: int) -> None:
         """For when an entry and its source agree again."""
         with self._kb.store.write() as db:
-            for card_id in source_changes.open_for(db, collections.ensure(db, collection), entry_id):
-                card_rows.delete(db, card_id)
+            source_changes.withdraw(db, collections.ensure(db, collection), entry_id)
 
     def card_ids(self, collection: str) -> list[int]:
         """Members' questions, then sources' changes, drafts and synonyms, each most asked first."""
@@ -128,6 +129,12 @@ class Inbox:
     def cards(self, collection: str, *, limit: int = 10) -> list[Card]:
         return [card for card_id in self.card_ids(collection)[:limit] if (card := self.get(collection, card_id))]
 
+    def outlines(self, collection: str, card_ids: Iterable[int]) -> list[Card]:
+        """Quick: without the entries that were sent or may answer."""
+        with self._kb.store.read() as db:
+            cards = [found[0] for card_id in card_ids if (found := card_rows.fetch(db, collection, card_id))]
+        return [source_changes.filled(card) if card.kind == "changed" else card for card in cards]
+
     def get(self, collection: str, card_id: int, *, shared: bool = True) -> Card | None:
         """`shared` says whether an entry of the shared collection may be suggested."""
         searched = (collection, SHARED) if shared else (collection,)
@@ -135,8 +142,11 @@ class Inbox:
             if (found := card_rows.fetch(db, collection, card_id)) is None:
                 return None
             card, sent = found
+            if card.kind == "changed":
+                card = source_changes.filled(card)
             card = replace(card, sent=_first(db, [sent or 0], (collection, SHARED)))
-            picked = _first(db, card_rows.picks(db, card_id), searched)
+            by_staff = card.reply.entry_id if card.reply else None
+            picked = _first(db, [by_staff or 0, *card_rows.picks(db, card_id)], searched)
         return replace(card, suggested=picked or self._suggest(card, searched))
 
     def attach(
@@ -160,8 +170,7 @@ class Inbox:
                 return self._answer(writer, cards, entry)
             if own := writer.holders(entry.question):
                 return self._answer(writer, cards, writer.get(min(own)))
-            unused = tuple(text for text in entry.phrasings if not writer.holders(text))
-            resolution = self._answer(writer, cards, replace(entry, id=0, phrasings=unused, extra={}))
+            resolution = self._answer(writer, cards, writer.copy_of(entry))
             assert resolution.entry
             copies.note(writer.db, resolution.entry, entry.id)
             return resolution
@@ -174,13 +183,21 @@ class Inbox:
             card = _questions(writer, card_id)
             return self._answer(writer, [card], Entry(title, answer, markup=markup)) if card else None
 
+    def save_reply(self, collection: str, card_id: int, reply_id: int, *, author: str = "") -> Resolution | None:
+        """Starts an entry with what staff replied, under the reply's title."""
+        with self._kb.changing(collection, author) as writer:
+            for reply in card_rows.replies(writer.db, card_id):
+                if reply.id == reply_id and (card := _card(writer, card_id)):
+                    return self._answer(writer, [card], Entry(reply.title, reply.answer, markup=reply.markup))
+            return None
+
     def approve(self, collection: str, card_id: int, *, author: str = "") -> Resolution | None:
         """Accepts a draft, a synonym or a source's change as it was proposed."""
         with self._kb.changing(collection, author) as writer:
             if (card := _card(writer, card_id)) is None or card.is_questions:
                 return None
             if card.kind == "changed":
-                return _accept_change(writer, card_id)
+                return source_changes.accept(writer, card_id)
             if card.kind == "draft":
                 return self.create(collection, card_id, card.title or "", card.proposal, author=author)
             effects = replace(_closing(writer, [card]), taught=[lessons.pair("synonym", card.question, card.proposal)])
@@ -229,6 +246,10 @@ class Inbox:
         now = time.time() if now is None else now
         with self._kb.store.write() as db:
             return card_rows.expire(db, now - days * _DAY, now - _CLOSED_KEPT)
+
+    def _wording(self, db: Connection, collection: str, text: str) -> int | None:
+        key = self._kb.tokeniser.analyse(text[:MAX_QUESTION]).key
+        return card_rows.find_wording(db, collections.ensure(db, collection), "unanswered", None, key)
 
     def _suggest(self, card: Card, searched: Sequence[str]) -> Entry | None:
         if card.kind in ("synonym", "changed"):
@@ -287,21 +308,7 @@ def _closing(writer: Writer, cards: Sequence[Card]) -> Effects:
     """What was proposed is not proposed again."""
     for card in cards:
         if card.kind == "changed":
-            card_rows.settle(writer.db, card.collection, "", source_changes.on_card(writer.db, card.id).content)
+            source_changes.settle(writer.db, card)
         elif not card.is_questions:
             card_rows.settle(writer.db, card.collection, card.question, card.proposal)
     return Effects(closed=[card.id for card in cards])
-
-
-def _accept_change(writer: Writer, card_id: int) -> Resolution:
-    """The entry keeps the phrasings that it was taught while the card waited."""
-    change, effects = source_changes.on_card(writer.db, card_id), Effects(closed=[card_id])
-    stored = _first(writer.db, [change.entry_id], [writer.collection])
-    if change.version is None:
-        writer.commit("remove", remove=[stored.id] if stored else [], effects=effects)
-        return Resolution()
-    taught = tuple(text for text in stored.phrasings if text not in change.known) if stored else ()
-    entry = replace(change.version, phrasings=change.version.phrasings + taught)
-    if stored:
-        return Resolution(writer.save(entry, effects=effects))
-    return Resolution(writer.commit("add", put=[check(entry, writer.tokeniser)], effects=effects)[0])

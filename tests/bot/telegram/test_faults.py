@@ -20,13 +20,14 @@ async def s(stage, monkeypatch):
     return stage
 
 
-@pytest.mark.parametrize("code", [500, 502, 503])
-async def test_a_send_is_repeated_after_a_server_error(s, code):
-    s.tg.fail("sendMessage", code, "Server error", times=3)
-    assert (await s.say(s.bob, "price?")).text.endswith("5")
+@pytest.mark.parametrize("code", [500, 502])
+async def test_a_question_whose_answer_met_a_server_error_goes_to_the_inbox(s, code):
+    s.tg.fail("sendMessage", code, "Server error")
+    assert await s.say(s.bob, "price?") == []
+    assert await s.waiting() == ["price?"]
 
 
-@pytest.mark.parametrize(("code", "description"), [(None, ""), (504, "Gateway Timeout")])
+@pytest.mark.parametrize(("code", "description"), [(None, ""), (502, "Bad Gateway"), (504, "Gateway Timeout")])
 async def test_a_send_that_may_have_arrived_is_not_repeated(s, code, description):
     s.tg.fail("sendMessage", code, description, after=True)
     assert len(await s.say(s.bob, "price?")) == 1

@@ -30,7 +30,8 @@ async def test_either_way_of_asking_about_rights_is_enough(s, method, manner):
     lacks(s.tg, manner, method)
     assert "Saved" in (await s.say(s.ann, "/faq_add price? | 5")).text
     assert "Only the group's admins" in (await s.say(s.bob, "/faq_del 1")).text
-    assert "only to its group's members" in (await s.link(s.eve)).text
+    refusal = "cannot see whether" if method == "getChatMember" else "only to its group's members"
+    assert refusal in (await s.link(s.eve)).text
 
 
 @MANNERS

@@ -86,7 +86,7 @@ async def test_a_mention_is_found_and_taken_out(s, text):
 async def test_names_and_entries_are_delivered_as_typed(s):
     member = s.tg.user("demo_user <b")
     await s.say(s.ann, "/faq_add is a_b < 5? | *yes* & <i>no</i> {first}")
-    assert (await s.say(member, "is a_b < 5?")).text == "❓ is a_b < 5?\n\n*yes* & <i>no</i> {first}"
+    assert (await s.say(member, "is a_b < 5?")).text == "❓ is a_b < 5? #1\n\n*yes* & <i>no</i> {first}"
     s.add("who am I?", "😀 {first}, hi", markup=Markup((Span("placeholder", 3, 7), Span("italic", 3, 11))))
     answer = (await s.say(member, "who am I?")).one
     assert answer.styled("italic") == ["demo_user <b, hi"]

@@ -3,7 +3,7 @@ import pytest
 from askonce_bot.desk.access import Role
 from askonce_bot.telegram.actions import COMMANDS
 
-ADMIN_COMMANDS = [name for name, action in COMMANDS.items() if action.role is Role.ADMIN]
+ADMIN_COMMANDS = [name for name, action in COMMANDS.items() if action.role in (Role.STAFF, Role.ADMIN)]
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def other(s):
 async def test_every_admin_command_is_refused_to_members_and_to_owners(stage):
     s = stage
     await s.start(member_limit=100)
-    assert len(ADMIN_COMMANDS) == 16
+    assert len(ADMIN_COMMANDS) >= 20
     await s.link(s.bob)
     for name in ADMIN_COMMANDS:
         for user in (s.bob, s.olga):

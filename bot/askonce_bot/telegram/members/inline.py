@@ -6,13 +6,13 @@ from telegram import InlineKeyboardButton, InlineQuery, InlineQueryResultArticle
 from telegram.error import BadRequest
 
 from askonce.entry import SHARED, Entry
-from askonce_bot.desk import Desk
+from askonce_bot.desk import Desk, translations
 from askonce_bot.locales import Catalogue
 from askonce_bot.telegram import incoming
 from askonce_bot.telegram.client import Client
-from askonce_bot.telegram.rendering import answer_for, render
+from askonce_bot.telegram.rendering import answer_for, answer_language, render
 from askonce_bot.telegram.sending.letter import Content
-from askonce_bot.telegram.sending.outbox import markup
+from askonce_bot.telegram.sending.methods import markup
 from askonce_bot.telegram.sending.rich import short, valid
 
 _RESULTS = 20
@@ -21,13 +21,14 @@ _CACHED = 5  # seconds, in Telegram; a removed entry must not linger
 
 async def search(desk: Desk, client: Client, query: InlineQuery) -> None:
     text = valid(query.query).strip()
-    offset = int(query.offset) if query.offset.isdecimal() and len(query.offset) < 10 else 0
+    number = int(query.offset) if query.offset.isdecimal() and len(query.offset) < 10 else 0
     if text:
-        entries = await client.threads.rank(desk.browsing.search_shared, text)
+        entries, more = await client.threads.rank(desk.browsing.search_shared, text), ""
     else:
-        entries = await client.threads.read(desk.kb.entries, offset=offset, limit=_RESULTS)
+        page = await client.threads.read(desk.browsing.page, [SHARED], number, size=_RESULTS)
+        entries, more = page.entries, str(page.number + 1) if page.number + 1 < page.count else ""
     t = incoming.language_for(await client.threads.read(desk.settings.get, SHARED), query.from_user, text)
-    more = str(offset + _RESULTS) if not text and len(entries) == _RESULTS else ""
+    entries = [translations.translated(each, answer_language(t, each, text, query.from_user)) for each in entries]
 
     async def offer(plain: bool) -> None:
         articles = [_article(client, t, query.from_user, entry, plain) for entry in entries[:_RESULTS]]
@@ -41,12 +42,12 @@ async def search(desk: Desk, client: Client, query: InlineQuery) -> None:
 
 
 def _article(client: Client, t: Catalogue, user: User, entry: Entry, plain: bool) -> InlineQueryResultArticle:
-    """An inline result is one text. A button leads to the rest of an answer that is longer, or has a file."""
-    whole = render(entry, user)
+    """An inline result is one text. A button leads to the rest of an answer that is longer, or has more."""
+    whole = render(t, entry, user)
     content = (whole.plainer() or whole) if plain else whole
     text, *rest = content.text.parts()
     link = InlineKeyboardButton(t("browse.whole_answer"), url=client.link(f"entry_{entry.id}"))
-    keyboard = [*content.keyboard, [link] if rest or whole.media else []]
+    keyboard = [*content.keyboard, [link] if rest or whole.media or entry.markup.follow_ups else []]
     return InlineQueryResultArticle(
         str(entry.id),
         short(entry.question, 100),

@@ -1,1 +1,1 @@
-"""What keeps the bot quick and its memory flat. Nothing here knows about FAQs."""
+"""What keeps the bot quick and its memory flat."""

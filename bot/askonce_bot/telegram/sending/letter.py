@@ -1,7 +1,9 @@
 """One reply, which may take several of Telegram's messages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Literal
 
 from telegram import InlineKeyboardButton
 from telegram.constants import MessageLimit
@@ -11,6 +13,9 @@ from askonce_bot.telegram.sending.rich import Rich
 
 Row = Sequence[InlineKeyboardButton]
 Keyboard = Sequence[Row]
+
+_ALBUM_KINDS = {"photo": "picture", "video": "picture", "document": "document", "audio": "audio"}  # that may be mixed
+_LARGEST_ALBUM = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +30,17 @@ class Content:
     keyboard: Keyboard = ()
     media: Media | Upload | None = None
     previews: bool = False  # of links; only in what an admin wrote
+    album: tuple[Media, ...] = ()  # the files that follow `media`
+
+    @property
+    def files(self) -> tuple[Media, ...]:
+        return (self.media, *self.album) if isinstance(self.media, Media) else ()
 
     def parts(self) -> list["Content"]:
-        """One for each message. The file comes first, and the buttons come last."""
+        """One for each call. The files come first, and the buttons, which an album cannot have, come last."""
+        if self.album:
+            albums = [Content(Rich(), media=first, album=tuple(rest)) for first, *rest in _albums(self.files)]
+            return albums + replace(self, media=None, album=()).parts()
         text = self.text.strip()
         if self.media and text.fits(MessageLimit.CAPTION_LENGTH):
             return [replace(self, text=text)]
@@ -64,3 +77,18 @@ class Letter:
     deadline: float | None = None  # for a reply to a member: the Unix time after which it is not worth sending
     delete_after: int = 0  # seconds
     pending: Pending | None = None
+    direct_topic: int | None = None  # the subscriber's topic, in a channel's direct messages
+    business: str | None = None  # the connection to the business account that it is sent for
+    only_for: int | None = None  # the one member who sees it. Then `replaces` is the id of an ephemeral message.
+    edits: Literal["text", "caption"] | None = "text"  # of the message that it replaces; None if that has another file
+    on_sent: Callable[[int], object] | None = None  # given the id of each message
+
+
+def with_files(text: Rich, files: Sequence[Media], keyboard: Keyboard = (), *, previews: bool = False) -> Content:
+    return Content(text, keyboard, files[0] if files else None, previews, tuple(files[1:]))
+
+
+def _albums(files: Sequence[Media]) -> Iterator[list[Media]]:
+    for kind, alike in groupby(files, lambda file: _ALBUM_KINDS.get(file.type)):
+        run, size = list(alike), _LARGEST_ALBUM if kind else 1
+        yield from (run[start : start + size] for start in range(0, len(run), size))

@@ -7,21 +7,25 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
-from telegram import Bot, InlineKeyboardMarkup, InputFile, LinkPreviewOptions, Message, ReplyParameters
-from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
+from telegram import Bot
+from telegram.error import BadRequest, ChatMigrated, EndPointNotFound, Forbidden, TelegramError
 
+from askonce.entry import Media
 from askonce_bot.desk.batch import Batch
-from askonce_bot.desk.throttling import Limit
+from askonce_bot.desk.throttling import DAY, Expiring, Limit
 from askonce_bot.telegram.runtime.lanes import Lanes
-from askonce_bot.telegram.sending.letter import Content, Letter, Upload
+from askonce_bot.telegram.sending import methods
+from askonce_bot.telegram.sending.letter import Content, Letter
 from askonce_bot.telegram.sending.retry import had_no_effect, retried
+from askonce_bot.telegram.sending.uploads import Uploads
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
-Outcome = Literal["sent", "failed", "postponed"]  # The last one did not arrive, and may be tried again.
+# One that failed may have arrived all the same. One that was postponed did not, and may be tried again.
+Outcome = Literal["sent", "refused", "failed", "postponed"]
 
 COMMIT_WAIT = 0.25  # seconds that a reply or a poll waits for the database, which a long import may hold
 
@@ -29,7 +33,7 @@ _GROUP_LIMIT = 20  # messages a minute
 _LONGEST_QUEUE = 200  # letters for one chat
 _ATTEMPTS = 8  # about a minute of an outage
 _LONGEST_PAUSE = 900  # seconds
-_FILE_TIMEOUT = 120  # seconds
+_ABOUT_THE_FILE = ("file", "rights to send", "voice", "photo", "image", "media")  # in Telegram's refusal
 
 
 class Outbox:
@@ -38,17 +42,21 @@ class Outbox:
         bot: Bot,
         per_second: int,
         batch: Batch,
+        uploads: Uploads,
         on_sent: Callable[[Letter, int], None],
         on_migrated: Callable[[int, int], None],
     ) -> None:
         self.lanes = Lanes()
         self._bot, self._batch, self._on_sent, self._on_migrated = bot, batch, on_sent, on_migrated
+        self._uploads = uploads
+        self._siblings: Expiring[tuple[int, int], list[int]] = Expiring(5_000, 2 * DAY)  # the messages of one letter
+        self.leaks = False  # The server has posted in public what was meant for one member.
         self._in_group: Limit[int] = Limit(_GROUP_LIMIT)
         self._in_all: Limit[None] = Limit(per_second, seconds=1)
         self._turn = asyncio.Lock()  # It is fair, so chats take turns at the overall limit.
 
     def send(self, letter: Letter) -> "asyncio.Future[Outcome]":
-        """Returns at once."""
+        """Returns at once. A letter that has only buttons changes those of the message that it replaces."""
         outcome: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
 
         async def job() -> None:
@@ -68,14 +76,17 @@ class Outbox:
         if letter.deadline:  # Admins' own conversations go ahead, until Telegram itself asks for a pause.
             pause = self._in_group.wait(letter.chat_id)
             if time.time() + pause > letter.deadline:
-                return "failed"
+                return "postponed"
             await asyncio.sleep(pause)
-        parts, begun = letter.content.parts(), False
+        parts, sent = letter.content.parts(), list[int]()
+        if letter.only_for:  # An album cannot be ephemeral.
+            parts = [single for part in parts for single in _singly(part)]
+        begun = False
         try:
             if letter.replaces and await self._replace(letter, letter.replaces, parts):
                 return "sent"
             for part in parts:
-                await self._post(replace(letter, pending=None) if begun else letter, part)
+                sent += await self._post(replace(letter, pending=None) if begun else letter, part)
                 begun = True
         except ChatMigrated as error:
             self._on_migrated(letter.chat_id, error.new_chat_id)
@@ -84,61 +95,72 @@ class Outbox:
             )
         except Forbidden:
             logger.info("Chat %d has blocked or removed the bot.", letter.chat_id)
-            return "failed"
+            return "refused"
+        except BadRequest as error:
+            logger.warning("Telegram refused a message to chat %d: %s", letter.chat_id, error)
+            return "refused"
         except TelegramError as error:
             logger.warning("A message to chat %d may not have arrived: %s", letter.chat_id, error)
             return "postponed" if had_no_effect(error) and not begun else "failed"
+        for message_id in sent if len(sent) > 1 and not letter.business else ():
+            self._siblings.put((letter.chat_id, message_id), sent)
         return "sent"
 
     async def _replace(self, letter: Letter, message_id: int, parts: list[Content]) -> bool:
         """Edits the message. Where that cannot be done it is deleted, and the letter is still to be sent."""
-        if len(parts) == 1 and not parts[0].media:
-            edit = partial(
-                self._bot.edit_message_text, chat_id=letter.chat_id, message_id=message_id, **_text(parts[0])
-            )
+        siblings = None if letter.only_for else self._siblings.get((letter.chat_id, message_id))
+        if not letter.content.text and not letter.content.media:
+            with suppress(BadRequest, EndPointNotFound):
+                await self._call(letter, partial(methods.edit_buttons, self._bot, letter))
+            return True
+        if len(parts) == 1 and not siblings and letter.edits == ("caption" if parts[0].media else "text"):
             try:
-                await retried(lambda: self._attempt(letter, edit), attempts=_ATTEMPTS, longest_pause=_LONGEST_PAUSE)
+                await self._call(letter, partial(methods.edit, self._bot, letter, parts[0]))
                 return True
-            except (BadRequest, InvalidToken) as error:  # The second is how the library reads "no such method".
+            except (BadRequest, EndPointNotFound) as error:
                 if "not modified" in error.message:
                     return True
-        with suppress(TelegramError):
-            await self._bot.delete_message(letter.chat_id, message_id)
+        for each in siblings or [message_id]:
+            with suppress(TelegramError):
+                await methods.delete(self._bot, letter, each)
         return False
 
-    async def _post(self, letter: Letter, part: Content) -> None:
-        attempt = partial(self._attempt, letter, lambda: self._call(letter, part))
+    async def _post(self, letter: Letter, part: Content) -> list[int]:
+        """Returns the ids of the messages that it took."""
+        post = partial(methods.post, self._bot, self._uploads, letter, part)
         try:
-            sent = await retried(attempt, repeatable=False, attempts=_ATTEMPTS, longest_pause=_LONGEST_PAUSE)
+            messages = await self._call(letter, post, repeatable=False)
         except BadRequest as error:
-            # A file that is refused costs the file alone, and not the links as well.
-            bad_file = any(word in error.message.lower() for word in ("file", "rights to send")) and part.media
-            plainer = replace(part, media=None) if bad_file and not isinstance(part.media, Upload) else part.plainer()
-            if plainer is None:
+            if (plainer := self._plainer(part, error)) is None:
                 raise
             logger.warning("Trying a plainer message for chat %d, after: %s", letter.chat_id, error)
-            for piece in plainer.parts():
-                await self._post(letter, piece)
-        else:
-            if letter.deadline and letter.chat_id < 0:
-                self._in_group.count(letter.chat_id)
-            if isinstance(sent, Message):  # The library passes on a bare `true`.
-                self._on_sent(letter, sent.message_id)
+            return [message_id for piece in plainer for message_id in await self._post(letter, piece)]
+        if letter.deadline and letter.chat_id < 0:
+            self._in_group.count(letter.chat_id)
+        sent = [message.message_id for message in messages if message.message_id]  # An ephemeral one has 0.
+        for message_id in sent:
+            if letter.only_for:
+                self.leaks = True
+                await methods.delete(self._bot, replace(letter, only_for=None), message_id)
+            else:
+                self._on_sent(letter, message_id)
+        return sent
 
-    async def _call(self, letter: Letter, part: Content) -> Message:
-        reply = ReplyParameters(letter.reply_to, allow_sending_without_reply=True) if letter.reply_to else None
-        where: dict[str, Any] = {"message_thread_id": letter.thread, "reply_parameters": reply}
-        if isinstance(part.media, Upload):
-            file = InputFile(part.media.data, part.media.name)
-            slow: dict[str, Any] = {"read_timeout": _FILE_TIMEOUT, "write_timeout": _FILE_TIMEOUT}
-            return await self._bot.send_document(letter.chat_id, file, **where, **_caption(part), **slow)
-        if part.media:
-            # Given as the usual argument, an imported id that names a file on this server would upload that file.
-            by_id = {part.media.type: part.media.file_id}
-            send = getattr(self._bot, f"send_{part.media.type}")
-            sent: Message = await send(letter.chat_id, "", api_kwargs=by_id, **where, **_caption(part))
-            return sent
-        return await self._bot.send_message(letter.chat_id, **where, **_text(part))
+    def _plainer(self, part: Content, error: BadRequest) -> list[Content] | None:
+        """What to try after a refusal. A file that is refused costs the file alone, and not the links as well."""
+        if part.album:
+            return _singly(part)
+        if isinstance(file := part.media, Media) and any(word in error.message.lower() for word in _ABOUT_THE_FILE):
+            if not file.is_attachment:
+                return replace(part, media=None).parts()
+            self._uploads.forget(file)  # A picture that is too large for a photo will do as a document.
+            return replace(part, media=None if file.type == "document" else replace(file, type="document")).parts()
+        plainer = part.plainer()
+        return plainer.parts() if plainer else None
+
+    async def _call(self, letter: Letter, call: Callable[[], Awaitable[T]], *, repeatable: bool = True) -> T:
+        attempt = partial(self._attempt, letter, call)
+        return await retried(attempt, repeatable=repeatable, attempts=_ATTEMPTS, longest_pause=_LONGEST_PAUSE)
 
     async def _attempt(self, letter: Letter, call: Callable[[], Awaitable[T]]) -> T:
         async with self._turn:
@@ -159,19 +181,5 @@ class Outbox:
         await asyncio.wait([written], timeout=COMMIT_WAIT)
 
 
-def markup(content: Content) -> InlineKeyboardMarkup | None:
-    rows = [row for row in content.keyboard if row]
-    return InlineKeyboardMarkup(rows) if rows else None
-
-
-def _text(part: Content) -> dict[str, Any]:
-    previews = LinkPreviewOptions(is_disabled=not part.previews)
-    return {"text": part.text.text, "entities": part.text.entities(), "link_preview_options": previews, **_rest(part)}
-
-
-def _caption(part: Content) -> dict[str, Any]:
-    return {"caption": part.text.text or None, "caption_entities": part.text.entities(), **_rest(part)}
-
-
-def _rest(part: Content) -> dict[str, Any]:
-    return {"reply_markup": markup(part), "parse_mode": None}  # None overrides a host's default.
+def _singly(part: Content) -> list[Content]:
+    return [replace(part, media=file, album=()) for file in part.files] or [part]

@@ -43,6 +43,5 @@ def had_no_effect(error: TelegramError) -> bool:
     """Whether a call failed for a cause that passes, and cannot have been carried out."""
     if isinstance(error, BadRequest) or not isinstance(error, NetworkError):
         return isinstance(error, RetryAfter)
-    if isinstance(error.__cause__, httpx.HTTPError):
-        return isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout)
-    return not any(words in error.message.lower() for words in ("timeout", "timed out", "time-out"))
+    # A 5xx is no such sign: a server that restarts gives one for the messages that it has sent, too.
+    return isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout)

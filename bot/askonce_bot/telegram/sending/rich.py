@@ -1,7 +1,10 @@
 """Text with formatting. It travels as entities and is never parsed, so what users typed stays text."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from urllib.parse import parse_qsl, urlencode
 
 from telegram import Message, MessageEntity
 from telegram.constants import MessageLimit
@@ -12,7 +15,7 @@ from askonce.files.spans import covered, units
 # Telegram finds the other kinds, such as addresses and mentions, in the text by itself.
 _STYLES = {"bold", "italic", "underline", "strikethrough", "spoiler", "code", "pre"}
 _STYLES |= {"blockquote", "expandable_blockquote"}
-_KEPT = _STYLES | {"text_link", "custom_emoji"}
+_KEPT = _STYLES | {"text_link", "custom_emoji", "date_time"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,9 @@ class Rich:
         for entity in message.entities or message.caption_entities:
             if entity.user:
                 spans.append(Span("text_link", entity.offset, entity.length, f"tg://user?id={entity.user.id}"))
+            elif entity.unix_time:
+                url = time_url(int(entity.unix_time.timestamp()), entity.date_time_format)
+                spans.append(Span("date_time", entity.offset, entity.length, url))
             elif entity.type in _KEPT:
                 details = (entity.url, entity.language, entity.custom_emoji_id)
                 spans.append(Span(str(entity.type), entity.offset, entity.length, *details))
@@ -64,7 +70,7 @@ class Rich:
 
     def styles_only(self) -> "Rich":
         """Without the kinds of formatting that Telegram may refuse. A link's address follows in the text."""
-        addresses = "".join(f"\n{span.url}" for span in self.spans if span.url)
+        addresses = "".join(f"\n{span.url}" for span in self.spans if span.type == "text_link")
         return Rich(self.text + addresses, tuple(span for span in self.spans if span.type in _STYLES))
 
     def fits(self, limit: int) -> bool:
@@ -80,16 +86,17 @@ class Rich:
         if rest:
             yield rest
 
-    def entities(self) -> list[MessageEntity]:
-        return [
-            MessageEntity(s.type, s.offset, s.length, s.url, language=s.language, custom_emoji_id=s.custom_emoji_id)
-            for s in sorted(self.spans, key=lambda span: (span.offset, -span.length))
-            if s.type in _KEPT
-        ][: MessageLimit.MESSAGE_ENTITIES]
+    def opening(self, limit: int) -> "Rich":
+        """Up to a good place to cut, within so many UTF-16 units."""
+        return self[: self._best_cut(limit)].strip()
 
-    def _best_cut(self) -> int:
+    def entities(self) -> list[MessageEntity]:
+        spans = sorted(self.spans, key=lambda span: (span.offset, -span.length))
+        return [_entity(span) for span in spans if span.type in _KEPT][: MessageLimit.MESSAGE_ENTITIES]
+
+    def _best_cut(self, longest: int = MessageLimit.MAX_TEXT_LENGTH) -> int:
         surplus = sorted(span.offset for span in self.spans)[MessageLimit.MESSAGE_ENTITIES :]
-        limit = min([MessageLimit.MAX_TEXT_LENGTH, *filter(None, surplus)])
+        limit = min([longest, *filter(None, surplus)])
         head = _first(self.text, limit) or self.text[0]
         for span in self.spans:  # Where it can be, a link or a block of code is kept in one piece.
             if span.offset < limit < span.offset + span.length and span.offset > limit // 2:
@@ -108,6 +115,15 @@ def bold(text: str) -> Rich:
     return Rich(valid(text), (Span("bold", 0, units(text)),))
 
 
+def linked(text: str, url: str) -> Rich:
+    return Rich(valid(text), (Span("text_link", 0, units(text), url),))
+
+
+def time_url(unix_time: int, date_time_format: str | None) -> str:
+    """How a span holds a date: as the link that stands for one in Telegram's Markdown."""
+    return "tg://time?" + urlencode({"unix": unix_time} | ({"format": date_time_format} if date_time_format else {}))
+
+
 def lines(items: Iterable[Rich | str]) -> Rich:
     return sum((rich(item) + "\n" for item in items), Rich()).strip()
 
@@ -121,6 +137,15 @@ def short(text: str, limit: int = 60) -> str:
 def valid(text: str) -> str:
     """Half of a surrogate pair can be neither sent nor stored."""
     return text.encode(errors="replace").decode()
+
+
+def _entity(span: Span) -> MessageEntity:
+    place = span.type, span.offset, span.length
+    if span.type != "date_time":
+        return MessageEntity(*place, span.url, language=span.language, custom_emoji_id=span.custom_emoji_id)
+    given = dict(parse_qsl((span.url or "").partition("?")[2]))
+    unix_time = int(given["unix"]) if re.fullmatch("[0-9]{1,11}", given.get("unix", "")) else 0
+    return MessageEntity(*place, date_time_format=given.get("format"), unix_time=datetime.fromtimestamp(unix_time, UTC))
 
 
 def _first(text: str, count: int) -> str:

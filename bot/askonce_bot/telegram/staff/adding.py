@@ -1,5 +1,7 @@
 """/faq_add."""
 
+from dataclasses import replace
+
 from askonce.entry import Markup
 from askonce.errors import DuplicateError, EntryError, NothingToIndexError, TooLongError
 from askonce.particulars import without_particulars
@@ -85,6 +87,7 @@ def is_about_the_question(error: EntryError) -> bool:
 def replace_answer(turn: Turn, entry_id: int, answer: str, markup: Markup) -> None:
     by = turn.author
     with turn.once():
+        markup = replace(markup, follow_ups=turn.desk.kb.get(entry_id, collection=by.collection).markup.follow_ups)
         entry = turn.desk.kb.edit(entry_id, answer=answer, markup=markup, collection=by.collection, author=by.name)
     turn.say(saved(turn, entry))
 

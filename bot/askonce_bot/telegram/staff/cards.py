@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from askonce.entry import Entry, Markup
+from askonce.entry import Markup
 from askonce.errors import EmptyAnswerError, EntryError
 from askonce.inbox import Card, Resolution
+from askonce_bot.desk.browsing import PAGE
 from askonce_bot.desk.refusal import Refusal, explained
-from askonce_bot.telegram.sending.letter import Keyboard
-from askonce_bot.telegram.sending.rich import Rich, bold, lines, short
-from askonce_bot.telegram.staff import adding, drafting
-from askonce_bot.telegram.staff.revising import full_label, label
+from askonce_bot.telegram.sending.rich import bold, lines, short
+from askonce_bot.telegram.staff import adding, card_view, drafting, ticking
+from askonce_bot.telegram.staff.revising import label
 from askonce_bot.telegram.turn import Turn
-
-_DRAFT_SHOWN = 2500  # characters
 
 
 def show(turn: Turn, position: int = 0, *, done: str = "") -> None:
@@ -24,12 +22,58 @@ def show(turn: Turn, position: int = 0, *, done: str = "") -> None:
         # Going back in a group could land on a hidden card, and so on this one again.
         pager = turn.pager("inbx", page.position, previous=turn.private, more=page.position + 1 < page.count)
         heading = bold(t("inbox.heading", number=page.position + 1, count=page.count))
-        keyboard = [*_actions(turn, page.card), pager, turn.to_private("inbox")]
-        turn.say(lines([*before, heading, *_text(turn, page.card)]), keyboard)
+        several = [turn.button(t("ticking.select"), "many", page.position // PAGE)] if page.count > 1 else []
+        keyboard = [*card_view.actions(turn, page.card), pager, several, turn.to_private("inbox")]
+        turn.say(lines([*before, heading, *card_view.text(turn, page.card)]), keyboard)
     elif page.count:
         turn.say(lines([*before, t("inbox.rest_in_private", count=page.count)]), [turn.to_private("inbox")])
     else:
         turn.say(lines([*before, t("inbox.empty")]))
+
+
+def select(turn: Turn, page: int) -> None:
+    turn.step_aside()
+    t, (listed, count) = turn.t, turn.desk.inbox.listed(turn.collection, page * PAGE, PAGE, in_private=turn.private)
+    # Every example is shown, because each may become a phrasing.
+    text = [f"{n}. " + " / ".join(short(each, 80) for each in card.examples) for n, card in enumerate(listed, 1)]
+    rows = ticking.rows(turn, {card.id: f"{n}. {card.question}" for n, card in enumerate(listed, 1)})
+    actions = [turn.button(t("inbox.other_entry"), "atts"), turn.button(t("inbox.dismiss"), "skps", page)]
+    pager = turn.pager("many", page, more=(page + 1) * PAGE < count)
+    turn.say(lines([t("ticking.hint"), *text]), [*rows, actions, pager, [turn.button(t("common.back"), "inbx", 0)]])
+
+
+def dismiss_ticked(turn: Turn, page: int) -> None:
+    card_ids = ticking.chosen(turn)
+    with turn.once():
+        turn.desk.inbox.dismiss_all(turn.collection.name, card_ids, author=turn.author.name)
+    turn.toast = turn.t("inbox.dismissed")
+    if len(turn.desk.inbox.card_ids(turn.collection.name)) > page * PAGE + 1:
+        select(turn, page)
+    else:
+        show(turn, done=turn.toast)
+
+
+def choose_entry_for_ticked(turn: Turn) -> None:
+    turn.prompt(turn.t("inbox.which_entry_for_all"), "attach_all_typed", card_ids=ticking.chosen(turn))
+
+
+def attach_all_typed(turn: Turn, card_ids: list[int]) -> None:
+    def attach_all(collection: str, first_id: int, entry_id: int, *, author: str) -> Resolution | None:
+        return turn.desk.inbox.attach_all(collection, card_ids, entry_id, author=author)
+
+    _settle(turn, "inbox.attached", attach_all, card_ids[0], drafting.entry_id_in(turn, "inbox.id_usage")[0])
+
+
+def save_reply(turn: Turn, card_id: int, reply_id: int) -> None:
+    """The card has shown the title in full, so that this tap confirms it."""
+    _settle(turn, "inbox.created", turn.desk.inbox.save_reply, card_id, reply_id)
+
+
+def retitle_reply(turn: Turn, card_id: int, reply_id: int) -> None:
+    if (reply := _get(turn, card_id).reply) is None or reply.id != reply_id:
+        raise Refusal("inbox.gone")
+    text = turn.t("inbox.which_title")
+    turn.prompt(text, "take_card_title", card_id=card_id, answer=reply.answer, markup=reply.markup)
 
 
 def attach(turn: Turn, card_id: int, entry_id: int) -> None:
@@ -64,7 +108,7 @@ def write_title(turn: Turn, card_id: int) -> None:
 
 def take_answer(turn: Turn, card_id: int, title: str | None) -> None:
     answer, markup = drafting.prompted_answer(turn)
-    if not answer and not markup.media:
+    if not answer and not markup.files:
         raise EmptyAnswerError
     if title:
         take_title(turn, card_id, answer, markup, title)
@@ -108,9 +152,8 @@ def take_mended_answer(turn: Turn, card_id: int, entry_id: int) -> None:
 
 def approve(turn: Turn, card_id: int) -> None:
     card = turn.desk.inbox.get(turn.collection.name, card_id)
-    _settle(
-        turn, "inbox.created" if card and card.kind == "draft" else "inbox.approved", turn.desk.inbox.approve, card_id
-    )
+    messages = {"draft": "inbox.created", "changed": "inbox.took_theirs"}
+    _settle(turn, messages.get(card.kind if card else "", "inbox.approved"), turn.desk.inbox.approve, card_id)
 
 
 def dismiss(turn: Turn, card_id: int) -> None:
@@ -142,41 +185,3 @@ def _settle(
 
 def _get(turn: Turn, card_id: int) -> Card:
     return turn.desk.inbox.shown(turn.collection, card_id, in_private=turn.private)
-
-
-def _text(turn: Turn, card: Card) -> list[Rich | str]:
-    t = turn.t
-    if card.kind == "synonym":
-        return [t("inbox.synonym", first=card.question, second=card.proposal)]
-    # Every example is shown, because each becomes a phrasing.
-    text: list[Rich | str] = [t(f"inbox.{card.kind}", count=card.people)]
-    text += [f"• {short(example, 250)}" for example in card.examples]
-    if card.proposal:
-        cut = "…" if len(card.proposal) > _DRAFT_SHOWN else ""
-        text += ["", bold(t("inbox.proposed")), f"❓ {card.title}", card.proposal[:_DRAFT_SHOWN] + cut]
-    if card.sent:
-        text += ["", t("inbox.sent", entry=_named(turn, card.sent))]
-    if card.suggested:
-        text += ["", t("inbox.suggested", entry=_named(turn, card.suggested))]
-    return text
-
-
-def _named(turn: Turn, entry: Entry) -> str:
-    return f"{full_label(turn, entry)}\n{short(entry.answer, 120)}"
-
-
-def _actions(turn: Turn, card: Card) -> Keyboard:
-    t, button = turn.t, turn.button
-    accept, dismissal = button(t("inbox.approve"), "ok", card.id), button(t("inbox.dismiss"), "skip", card.id)
-    if card.kind == "synonym":
-        return [[accept, dismissal]]
-    write = button(t("inbox.rewrite" if card.proposal else "inbox.write"), "new", card.id)
-    rows = [[accept, write] if card.proposal else [write, button(t("inbox.other_entry"), "whch", card.id)]]
-    if card.suggested:
-        rows.insert(0, [button(t("inbox.attach", id=card.suggested.id), "att", card.id, card.suggested.id)])
-    if card.sent and card.sent.collection == turn.collection.name:
-        rows.append([button(t("inbox.mend", id=card.sent.id), "mend", card.id)])
-    if len(card.examples) > 1 and not card.proposal:
-        rows.append([button(t("inbox.split"), "cut", card.id)])
-    wrong = None if card.proposal else card.sent or card.suggested
-    return [*rows, [*([button(t("inbox.block", id=wrong.id), "blk", card.id, wrong.id)] if wrong else []), dismissal]]

@@ -3,8 +3,9 @@
 import re
 
 from askonce.entry import Markup
+from askonce_bot.desk.listing import EntryFilter
 from askonce_bot.desk.refusal import Refusal
-from askonce_bot.telegram.rendering import markup_of, media_of
+from askonce_bot.telegram import incoming
 from askonce_bot.telegram.sending.rich import Rich
 from askonce_bot.telegram.turn import Turn
 
@@ -35,25 +36,40 @@ def has_bar(text: Rich) -> bool:
 
 def answer_in(turn: Turn, typed: Rich) -> tuple[str, Markup] | None:
     """What was typed, with the message's own file; failing that, the message that it replies to."""
-    if typed or media_of(turn.message):
-        return typed.text, markup_of(turn.message, typed)
-    if target := turn.replied:
-        text = Rich.of(target)
-        if text or media_of(target):
-            return text.text, markup_of(target, text)
+    if typed or incoming.files_of(turn.message):
+        return turn.written(typed)
+    if (target := turn.replied) and ((text := turn.client.albums.text_of(target)) or incoming.files_of(target)):
+        return turn.written(text, target)
     return None
 
 
 def prompted_answer(turn: Turn) -> tuple[str, Markup]:
-    return turn.arguments.text, markup_of(turn.message, turn.arguments)
+    return turn.written(turn.arguments)
 
 
-def entry_id_in(turn: Turn, usage: str) -> tuple[int, Rich]:
+def entry_id_in(turn: Turn, usage: str, text: Rich | None = None) -> tuple[int, Rich]:
     """The id that the arguments begin with, and the rest of them."""
-    match = re.match(r"[#＃]?(\d{1,19})(?!\d)(?:[.,:，：、](?!\d))?", turn.arguments.text)
+    text = turn.arguments if text is None else text
+    match = re.match(r"[#＃]?(\d{1,19})(?!\d)(?:[.,:，：、](?!\d))?", text.text)
     if match is None:
         raise Refusal(usage)
-    return int(match[1]), turn.arguments[match.end() :].strip()
+    return int(match[1]), text[match.end() :].strip()
+
+
+def entry_ids_in(turn: Turn, usage: str) -> tuple[list[int], Rich]:
+    """The same for several, such as `3, 5 8-12`. A range passes over the numbers that are not this FAQ's."""
+    entry_ids: list[int] = []
+    text = turn.arguments
+    while match := re.match(r"[#＃]?(\d{1,19})(?:[-–~](\d{1,19}))?(?:\.?[,，、\s]+|\.?$)", text.text):
+        if match[2]:
+            span = range(int(match[1]), int(match[2]) + 1)
+            entry_ids += [id_ for id_ in turn.desk.listing.ids(turn.collection.name, EntryFilter()) if id_ in span]
+        else:
+            entry_ids.append(int(match[1]))
+        text = text[match.end() :]
+    if not entry_ids:
+        raise Refusal(usage)
+    return entry_ids, text.strip()
 
 
 def _divides(line: str, bar: re.Match[str]) -> bool:

@@ -1,11 +1,12 @@
-"""/faq_groups, and what owners decide: which groups the bot serves."""
+"""/faq_groups, and what owners decide: which groups and business accounts the bot serves."""
 
+from contextlib import suppress
 from functools import partial
 
 from askonce.entry import SHARED
 from askonce_bot.desk.access import Role
 from askonce_bot.desk.refusal import Refusal
-from askonce_bot.telegram import membership, menu
+from askonce_bot.telegram import business, membership, menu
 from askonce_bot.telegram.buttons import button
 from askonce_bot.telegram.rendering import title_of
 from askonce_bot.telegram.sending.letter import Row
@@ -26,8 +27,20 @@ async def decide(turn: Turn, approved: int) -> None:
     turn.say(turn.t("groups.approved" if approved else "groups.refused", title=turn.title))
     if not approved:
         await membership.leave(turn.client, group)
-    elif not before.served:
+    elif not before.served and not await turn.client.roster.channel_of(group.chat_id):
         await membership.greet(turn.client, group, None)
+
+
+async def decide_business(turn: Turn, user_id: int, approved: int | None = None) -> None:
+    """With no decision, it asks for one."""
+    businesses, threads = turn.desk.businesses, turn.client.threads
+    if not turn.private or (account := await threads.read(businesses.get, user_id)) is None:
+        raise Refusal("errors.expired")
+    if approved is None:
+        turn.send(business.request(turn.t, account), replace=True)
+    else:
+        await threads.write(businesses.set_status, user_id, "approved" if approved else "refused")
+        turn.say(turn.t("business.approved" if approved else "business.refused", name=account.name))
 
 
 async def claim(turn: Turn, secret: str) -> None:
@@ -72,8 +85,10 @@ def show_all(turn: Turn, page: int) -> None:
         [button(f"{_MARKS['approved' if group.served else group.status]} {title_of(turn.t, group)}", "grp", group.name)]
         for group in groups[:_PAGE]
     ]
+    for account in turn.desk.businesses.listed() if page == 0 else ():
+        rows.append([button(f"{_MARKS[account.status]} 💼 {account.name}", "biz", SHARED, account.user_id)])
     pager = turn.pager("grps", page, more=len(groups) > _PAGE)
-    turn.say(turn.t("groups.all_hint" if groups else "groups.none"), [*rows, pager])
+    turn.say(turn.t("groups.all_hint" if rows else "groups.none"), [*rows, pager])
 
 
 def show_one(turn: Turn) -> None:
@@ -86,7 +101,8 @@ async def _choices(turn: Turn, ticked: str = "") -> list[Row]:
     rows: list[Row] = []
     for name in dict.fromkeys([SHARED, *(link.collection for link in await read(desk.links.of, turn.user.id))]):
         collection = await read(desk.settings.get, name)
-        if await desk.access.allows(turn.client.roster, turn.user.id, Role.MEMBER, collection):
-            tick = "✓ " if name == ticked else ""
-            rows.append([button(tick + title_of(turn.t, collection), "use", name)])
+        with suppress(Refusal):
+            if await desk.access.allows(turn.client.roster, turn.user.id, Role.MEMBER, collection):
+                tick = "✓ " if name == ticked else ""
+                rows.append([button(tick + title_of(turn.t, collection), "use", name)])
     return rows

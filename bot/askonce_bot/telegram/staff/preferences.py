@@ -16,7 +16,18 @@ from askonce_bot.telegram.sending.rich import bold, lines
 from askonce_bot.telegram.turn import Turn
 
 # A button names its setting by its position here, so new ones go at the end.
-_NAMES = ("listen", "topic", "strictness", "cooldown", "delete_after", "language", "shared", "digest")
+_NAMES = (
+    "listen",
+    "topic",
+    "strictness",
+    "cooldown",
+    "delete_after",
+    "language",
+    "shared",
+    "digest",
+    "offers",
+    "calls",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +38,15 @@ class Setting:
 
 
 def command(turn: Turn) -> None:
-    show(turn, 0 if turn.private else incoming.topic_of(turn.message))
+    show(turn, 0 if incoming.is_confidential(turn.message) else incoming.topic_of(turn.message))
 
 
 def show(turn: Turn, topic: int) -> None:
     t = turn.t
     rows = [[_opener(turn, setting, topic)] for setting in _settings(turn, topic).values()]
-    others = [int(other) for other in turn.collection.topics if int(other) != topic][:20]
+    if not rows:
+        raise Refusal("errors.not_admin")
+    others = [int(other) for other in turn.collection.topics if int(other) != topic and not turn.as_editor][:20]
     rows += [[_opener(turn, _topic_setting(turn, other), other)] for other in others]
     turn.say(lines([bold(t("settings.heading")), t("settings.hint")]), [*rows, turn.to_private("settings", topic)])
 
@@ -57,6 +70,8 @@ def choose(turn: Turn, topic: int, number: int, position: int) -> None:
         if setting.name == "digest":
             desk.links.open(turn.user.id, name, turn.t.language)
             desk.links.set_digest(turn.user.id, name, bool(value))
+        elif setting.name == "calls":
+            desk.calls.mute(name, turn.user.id, not value)
         else:
             change = {"topics": {str(topic): value}} if setting.name == "topic" else {setting.name: value}
             turn.collection = desk.settings.change(name, change)
@@ -66,13 +81,16 @@ def choose(turn: Turn, topic: int, number: int, position: int) -> None:
 
 
 def _settings(turn: Turn, topic: int) -> dict[int, Setting]:
+    """An editor has only those that concern nobody else."""
     collection = turn.collection
-    settings = [Setting(name, choices, getattr(collection, name)) for name, choices in collection.choices().items()]
-    if topic and collection.is_group:
+    choices = {} if turn.as_editor else collection.choices()
+    settings = [Setting(name, values, getattr(collection, name)) for name, values in choices.items()]
+    if topic and collection.is_group and not turn.as_editor:
         settings.append(_topic_setting(turn, topic))
     if turn.private:  # Only there can the bot be sure of reaching this admin.
         subscribed = any(link.digest for link in turn.desk.links.of(turn.user.id) if link.collection == collection.name)
         settings.append(Setting("digest", (True, False), subscribed))
+        settings.append(Setting("calls", (True, False), turn.user.id not in turn.desk.calls.muted(collection.name)))
     return dict(sorted((_NAMES.index(setting.name), setting) for setting in settings))
 
 

@@ -23,7 +23,10 @@ def try_question(turn: Turn) -> None:
     question = Question(text, "direct", turn.private, incoming.topic_of(turn.message))
     verdict = judge(turn.collection, question)
     result = verdict.result
-    report: list[Rich | str] = [bold(t(f"test.{verdict.decision}" if verdict.heard else "test.not_listening"))]
+    outcome = "test.calls_staff" if verdict.calls_staff else f"test.{verdict.decision}"
+    report: list[Rich | str] = [bold(t(outcome if verdict.heard else "test.not_listening"))]
+    further = (each.entries[0] for each in verdict.further if each.decision == "answer")
+    report += [t("test.further", entry=full_label(turn, entry)) for entry in further]
     if verdict.decision == "answer":
         overheard = replace(question, manner="overheard", private=not turn.collection.is_group)
         if judge(turn.collection, overheard).decision != "answer":

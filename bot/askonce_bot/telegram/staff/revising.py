@@ -1,4 +1,4 @@
-"""/faq_list, /faq_edit, /faq_phrase, /faq_del, /faq_undo and /faq_redo, and the buttons that do the same."""
+"""/faq_edit, /faq_phrase, /faq_undo and /faq_redo, and the buttons that do the same."""
 
 from typing import Any
 
@@ -16,19 +16,7 @@ _PHRASINGS_SHOWN = 10
 _ANSWER_SHOWN = 1500  # characters
 
 
-def list_entries(turn: Turn, number: int = 0) -> None:
-    t, page = turn.t, turn.desk.browsing.page([turn.collection.name], number)
-    if not page.entries:
-        turn.say(t("entries.empty"), [turn.to_private()])
-        return
-    heading = bold(t("entries.heading", page=page.number + 1, pages=page.count))
-    keys = [turn.button(f"#{entry.id}", "card", entry.id, page.number) for entry in page.entries]
-    pager = turn.pager("list", page.number, more=page.number + 1 < page.count)
-    text = lines([heading, *map(label, page.entries), "", t("entries.hint")])
-    turn.say(text, [keys[:4], keys[4:], pager, turn.to_private()])
-
-
-def show(turn: Turn, entry_id: int, page: int = 0) -> None:
+def show(turn: Turn, entry_id: int, page: int = 0, search: int = 0) -> None:
     """Phrasings are often members' own words, perhaps said in private, so a group is shown none."""
     t, entry = turn.t, _get(turn, entry_id)
     shown = entry.phrasings[:_PHRASINGS_SHOWN] if turn.private else ()
@@ -38,7 +26,12 @@ def show(turn: Turn, entry_id: int, page: int = 0) -> None:
     cut = "…" if len(entry.answer) > _ANSWER_SHOWN else ""
     text += ["", Rich(entry.answer, entry.markup.spans)[:_ANSWER_SHOWN] + cut]
     text += [f"🔗 {short(link.text)}" for link in entry.markup.buttons[:_PHRASINGS_SHOWN]]
-    text += [t("entries.has_file")] if entry.markup.media else []
+    text += [f"↪️ #{each.entry_id} {short(each.text)}" for each in entry.markup.follow_ups[:_PHRASINGS_SHOWN]]
+    text += [f"🌐 {each.language}: {short(each.answer)}" for each in entry.translations[:_PHRASINGS_SHOWN]]
+    text += [t("entries.has_file", count=len(entry.markup.files))] if entry.markup.files else []
+    text += [f"🗂 {entry.category}"] if entry.category else []
+    text += [t("entries.is_follow_up_only")] if entry.follow_up_only else []
+    only = t("entries.by_question_too" if entry.follow_up_only else "entries.follow_up_only")
 
     def key(name: str, verb: str) -> InlineKeyboardButton:
         return turn.button(t(name), verb, entry.id)
@@ -46,8 +39,9 @@ def show(turn: Turn, entry_id: int, page: int = 0) -> None:
     keyboard = [
         [key("entries.change_question", "newq"), key("entries.change_answer", "newa")],
         [key("entries.add_phrasing", "newp"), *([key("entries.drop_phrasing", "phr")] if shown else [])],
+        [key("entries.set_category", "cats"), turn.button(only, "only", entry.id, int(not entry.follow_up_only))],
         [key("entries.strip", "bare")] if entry.markup.media or entry.markup.buttons else [],
-        [turn.button(t("common.back"), "list", page), key("entries.delete", "rm")],
+        [turn.button(t("common.back"), "list", page, search), key("entries.delete", "rm")],
         turn.to_private("edit", entry.id) if entry.phrasings else [],
     ]
     turn.say(lines(text), keyboard)
@@ -74,19 +68,6 @@ def phrase(turn: Turn) -> None:
     if not typed and not replied:
         raise Refusal("entries.phrase_usage")
     add_phrasings(turn, entry_id, typed or [replied])
-
-
-def delete_command(turn: Turn) -> None:
-    entry_id, rest = drafting.entry_id_in(turn, "entries.delete_usage")
-    if rest:
-        raise Refusal("entries.delete_usage")
-    delete(turn, entry_id)
-
-
-def delete(turn: Turn, entry_id: int) -> None:
-    with turn.once():
-        entry = turn.desk.kb.remove(entry_id, collection=turn.collection.name, author=turn.author.name)
-    turn.say(turn.t("entries.deleted", entry=label(entry, 200)))
 
 
 def undo(turn: Turn) -> None:
@@ -158,6 +139,8 @@ def strip(turn: Turn, entry_id: int) -> None:
 def described(turn: Turn, change: Change) -> tuple[str, str]:
     """What was done, and by whom."""
     what = turn.t(f"changes.{change.action}", question=short(change.question), count=len(change.entry_ids))
+    if change.action in ("edit", "remove") and len(change.entry_ids) > 1:
+        what += f" {turn.t('common.more', count=len(change.entry_ids) - 1)}"
     return what, turn.t("common.shared") if change.author == SHARED else change.author or "?"
 
 

@@ -1,6 +1,6 @@
 """/faq_import and /faq_export."""
 
-from telegram.error import TelegramError
+from telegram.error import InvalidToken, TelegramError
 
 from askonce.files import EXPORT_FORMATS, FileError, ImportReport, Note, Place, export_bytes, import_faq, read_faq
 from askonce_bot.desk.refusal import Refusal
@@ -65,6 +65,8 @@ async def _fetch_and_import(turn: Turn, file_id: str, name: str, *, dry_run: boo
     turn.step_aside()
     try:
         data = await retried(fetch)
+    except (InvalidToken, OSError):  # The first is how the library reads a 404.
+        turn.say(turn.t("files.own_server"))
     except TelegramError:
         turn.say(turn.t("files.no_download"))
     else:

@@ -18,7 +18,7 @@ def refund(stage):
 
 async def test_an_answer_names_its_question_and_can_be_voted_on(s, refund):
     answer = (await s.say(s.bob, "how do i get a refund")).one
-    assert answer.text == f"❓ {REFUND}\n\nWrite to billing."
+    assert answer.text == f"❓ {REFUND} #1\n\nWrite to billing."
     assert (answer.styled("bold"), answer.reply_to) == ([REFUND], s.last["message_id"])
     assert answer.labels == ["👍 Helpful", "👎 Not helpful"]
 

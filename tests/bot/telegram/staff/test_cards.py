@@ -79,7 +79,7 @@ async def test_someone_who_asked_in_private_gets_the_answer_unless_they_left(s):
     assert replies.keys() == {s.ann["id"], s.mei["id"]}
     answer = replies[s.mei["id"]]
     assert (answer.text, answer.reply_to) == (
-        "管理员回答了你的问题。\n\n❓ 包裹在哪里？\n\n在仓库。",
+        "管理员回答了你的问题。\n\n❓ 包裹在哪里？ #1\n\n在仓库。",
         question["message_id"],
     )
     assert (await s.tap(s.mei, answer, "👍")).toast == "谢谢反馈！"

@@ -109,7 +109,7 @@ async def test_an_edit_is_answered_at_once_and_keeps_the_file(s):
     await s.say(s.bob, "price?")
     assert "the | included" in (await s.say(s.ann, "/faq_edit 1 6.50 | 9\na month")).text
     answer = (await s.say(s.bob, "price?")).one
-    assert (answer.method, answer.text) == ("sendPhoto", "❓ price?\n\n6.50 | 9\na month")
+    assert (answer.method, answer.text) == ("sendPhoto", "❓ price? #1\n\n6.50 | 9\na month")
     assert (await s.say(s.ann, "/faq_edit #1 cost? | 7")).text == "✅ Saved #1: cost?"
     assert s.entries() == {"cost?": "7"}
     await s.tap(s.ann, (await s.say(s.ann, "/faq_edit 1")).one, "Remove the file")
@@ -142,7 +142,7 @@ async def test_undo_brings_back_a_removal_and_says_who_made_it(s):
     ("command", "reply"),
     [
         ("/faq_del", "/faq_del 12"),
-        ("/faq_del 1 2", "one entry's number"),
+        ("/faq_del 1 and 2", "entries' numbers"),
         ("/faq_del 99", "no entry #99"),
         ("/faq_del 9999999999999999999", "no entry"),
         ("/faq_edit price", "/faq_edit 12"),

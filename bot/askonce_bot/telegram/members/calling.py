@@ -1,0 +1,94 @@
+"""A member calls for a person: staff are told at once, and so is the member."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from telegram import Message
+
+from askonce.entry import MAX_QUESTION, Media
+from askonce_bot.desk.calls import Call
+from askonce_bot.desk.statistics import Asked
+from askonce_bot.telegram import incoming, notices
+from askonce_bot.telegram.sending.letter import Content, Letter, with_files
+from askonce_bot.telegram.sending.rich import Rich, linked, rich, short
+from askonce_bot.telegram.turn import Turn
+from askonce_bot.telegram.way_back import WayBack
+
+_MENTIONED = 5  # Telegram notifies no more of those whom one message names.
+
+
+async def from_message(turn: Turn, asked: Message, text: str, earlier: str = "") -> None:
+    """`earlier` is what the member wrote just before, which is often what it is about."""
+    text = "\n".join(filter(None, (earlier, text[:MAX_QUESTION])))
+    key = incoming.message_key(turn.desk.digests, asked)
+    await call_staff(turn, key, incoming.name_of(asked), text, asked, turn.client.albums.files_of(asked))
+
+
+async def from_file(turn: Turn) -> None:
+    """A picture or a voice note with no words. A sticker or a GIF is only a gesture."""
+    files = [file for file in turn.client.albums.files_of(turn.message) if file.type != "animation"]
+    key = incoming.message_key(turn.desk.digests, turn.message)
+    if files and turn.receipt.is_new(key):
+        await call_staff(turn, key, incoming.name_of(turn.message), "📎", turn.message, files, "calls.no_words")
+
+
+async def call_staff(
+    turn: Turn, key: int, name: str, text: str, about: Message, files: Sequence[Media] = (), opening: str = ""
+) -> None:
+    """The reply from staff will go to the message that it is `about`."""
+    desk, t = turn.desk, turn.t
+    way = WayBack.to(about, key, t.language)
+    if incoming.ephemeral_id(about):  # No reply in the group may show what it said.
+        way = WayBack(turn.user.id, 0, key, t.language)
+    asker, link = desk.digests.pseudonym(turn.member[1]), incoming.link_to(about)
+    wanted = Call(key, turn.collection.name, asker, name, text, link, str(way))
+    turn.step_aside()
+    call = await turn.client.threads.write(desk.calls.open, wanted)
+    staff = await notices.staff_of(desk, turn.client, turn.collection, t.language) if call else []
+    if call and await _notify(turn, call, staff, files):
+        news = rich(t("calls.told"))
+    elif staff and not incoming.is_confidential(turn.message):  # None of them has started the bot.
+        names = (linked(short(each.name or "?"), f"tg://user?id={each.user_id}") + " " for each in staff[:_MENTIONED])
+        news = sum(names, Rich()) + t("calls.mentioned")
+    elif opening:  # The inbox holds only words.
+        news = rich(t("calls.nobody_saw_it"))
+    else:
+        reply_to = str(way) if incoming.is_confidential(about) else None
+        asked = Asked(key, turn.collection.name, 0, text=text[-MAX_QUESTION:], reply_to=reply_to, link=link)
+        desk.inbox.file(asked, asker)
+        news = rich(t("calls.nobody" if call else "calls.too_many"))
+    if call or desk.limits.may_reply(turn.member):
+        turn.send(Content(rich(t(opening) + "\n\n" if opening else "") + news))
+
+
+async def pass_on(turn: Turn, call: Call) -> None:
+    """The member has replied to what one of the staff sent them."""
+    desk, client = turn.desk, turn.client
+    if desk.limits.may_reply(turn.member):
+        t = (await notices.addressee(desk, client, turn.collection, call.taker_id, otherwise=turn.t.language)).t
+        text = rich(t("calls.from_member", name=short(call.name)) + "\n\n") + incoming.rich_of(turn.message)
+        content = with_files(text, client.albums.files_of(turn.message))
+        noted = partial(desk.calls.note_message, call.id, "to_staff", call.taker_id)
+        outcome = await client.outbox.send(Letter(call.taker_id, content, on_sent=noted))
+        await client.threads.write(desk.batch.flush)
+        if outcome != "sent":
+            turn.say(turn.t("calls.not_passed_on"))
+
+
+async def _notify(turn: Turn, call: Call, staff: Sequence[notices.Addressee], files: Sequence[Media]) -> bool:
+    """Whether any of them has been reached. After a restart, those who were are not told again."""
+    desk, outbox = turn.desk, turn.client.outbox
+    told, outcomes = await turn.client.threads.read(desk.calls.notices, call.id), []
+    for each in staff:
+        if each.user_id not in told:
+            noted = partial(desk.calls.note_message, call.id)
+            if files:
+                shown = Letter(each.user_id, with_files(Rich(), files))
+                outbox.send(replace(shown, on_sent=partial(noted, "to_staff", each.user_id)))
+            notice = Letter(each.user_id, notices.call_notice(each.t, turn.collection, call))
+            outcomes.append(outbox.send(replace(notice, on_sent=partial(noted, "notice", each.user_id))))
+    reached = "sent" in await asyncio.gather(*outcomes)
+    await turn.client.threads.write(desk.batch.flush)
+    return reached or bool(told)

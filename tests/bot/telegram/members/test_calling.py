@@ -1,0 +1,115 @@
+"""A member wants a person."""
+
+import pytest
+
+from askonce_bot.desk.access import Editor
+
+
+@pytest.fixture
+async def s(stage):
+    stage.dan = stage.tg.user("Dan")
+    stage.group.members[stage.dan["id"]] = "administrator"
+    for admin in (stage.ann, stage.dan):
+        stage.tg.private(admin)
+    stage.add("price?", "5")
+    await stage.start(member_limit=100)
+    return stage
+
+
+async def test_one_of_the_staff_takes_the_call_and_talks_with_the_member(s):
+    replies, call = await s.say(s.bob, "I want to talk to a human"), s.last
+    assert "I have told the admins" in replies.within(s.group).text
+    assert f"/{call['message_id']}" in replies.to(s.ann).text
+    anns, dans = replies.to(s.ann).one, replies.to(s.dan).one
+    assert "Ann has taken it" in (await s.tap(s.ann, anns, "take it")).to(s.dan).text
+    assert "Ann has taken it" in (await s.tap(s.dan, dans, "take it")).toast
+    assert (await s.whisper(s.dan, "Mine!", reply_to=dans)).within(s.group) == []
+    await s.start()
+    reply = (await s.whisper(s.ann, "What is the trouble?")).within(s.group).one
+    assert (reply.reply_to, reply.text.endswith("What is the trouble?")) == (call["message_id"], True)
+    assert (await s.say(s.mei, "me too", reply_to=reply)).to(s.ann) == []
+    passed_on = (await s.say(s.bob, "My order is lost.", reply_to=reply)).to(s.ann).one
+    assert "My order is lost." in passed_on.text
+    assert "Resent." in (await s.whisper(s.ann, "Resent.", reply_to=passed_on)).within(s.group).text
+
+
+async def test_a_call_can_be_given_back_and_a_reply_in_the_group_takes_it(s):
+    replies, call = await s.say(s.mei, "转人工"), s.last
+    assert "已经通知管理员" in replies.within(s.group).text
+    taken = (await s.tap(s.ann, replies.to(s.ann).one, "take it")).to(s.ann).one
+    assert (await s.tap(s.ann, taken, "Give it back")).to(s.dan).one.buttons[0]["callback_data"].startswith("faq:take")
+    assert "Dan" in (await s.say(s.dan, "我在，请讲", reply_to=call)).to(s.ann).text
+    assert await s.waiting() == []
+
+
+async def test_a_complaint_counts_only_when_it_is_addressed_to_the_bot(s):
+    assert await s.say(s.bob, "this is unacceptable") == []
+    assert "this is unacceptable" in (await s.ask(s.mei, "this is unacceptable")).to(s.ann).text
+
+
+async def test_a_vote_down_offers_the_admins(s):
+    answer, question = (await s.say(s.bob, "price?")).one, s.last
+    voted = (await s.tap(s.bob, answer, "👎")).one
+    notice = (await s.tap(s.bob, voted, "Ask the admins")).to(s.ann).one
+    assert "price?" in notice.text
+    assert (await s.whisper(s.ann, "Now 4.", reply_to=notice)).within(s.group).one.reply_to == question["message_id"]
+
+
+async def test_calls_are_limited_and_can_be_muted(s):
+    notice = (await s.say(s.bob, "talk to a human")).to(s.dan).one
+    await s.tap(s.dan, notice, "Mute")
+    replies = [await s.say(s.bob, "talk to a human") for _ in range(4)]
+    assert [(len(each.to(s.ann)), len(each.to(s.dan))) for each in replies] == [(1, 0), (1, 0), (0, 0), (0, 0)]
+    assert "several times" in replies[-1].text
+    await s.link(s.dan)
+    menu = (await s.whisper(s.dan, "/faq_settings")).one
+    await s.tap(s.dan, (await s.tap(s.dan, menu, "Calls for a person: off")).one, "on")
+    assert len((await s.say(s.mei, "talk to a human")).to(s.dan)) == 1
+
+
+async def test_an_editor_is_told_and_a_demoted_admin_cannot_reply(s):
+    s.desk.access.add_editor(s.collection, Editor(s.mei["id"], "Mei"))
+    s.tg.private(s.mei)
+    replies = await s.say(s.bob, "talk to a human")
+    assert len(replies.to(s.mei)) == 1
+    s.group.members[s.dan["id"]] = "member"
+    assert "Only the group's admins" in (await s.whisper(s.dan, "Hi", reply_to=replies.to(s.dan).one)).text
+
+
+async def test_admins_who_never_started_the_bot_are_named_in_the_group(s):
+    group = s.tg.group("Other", admins=[s.eve], members=[s.bob])
+    assert (await s.say(s.bob, "talk to a human", group)).one.styled("text_link") == ["Eve"]
+
+
+async def test_a_call_that_reaches_nobody_is_kept_and_the_member_told_so(s):
+    s.tg.private(s.olga).blocked = True
+    assert "cannot reach" in (await s.whisper(s.eve, "you are scammers")).text
+    assert await s.waiting("shared") == ["you are scammers"]
+
+
+async def test_only_that_very_question_hides_the_way(s):
+    s.add("How do I talk to a trader?", "Press E.")
+    assert (await s.ask(s.bob, "how do I talk to a human?")).to(s.ann)
+    s.add("How can I talk to a human?", "Phone us.")
+    assert "Phone us." in (await s.ask(s.mei, "how do I talk to a human?")).text
+
+
+@pytest.mark.parametrize("kind", ["photo", "voice", "album"])
+async def test_a_file_with_no_words_reaches_the_owners(s, kind):
+    if kind == "album":
+        s.tg.album(s.eve, s.tg.private(s.eve), [None] * 3)
+        replies = await s.settle()
+    else:
+        replies = await s.whisper(
+            s.eve, None, **{kind: s.tg.photo() if kind == "photo" else s.tg.file() | {"duration": 1}}
+        )
+    assert "write your question" in replies.to(s.eve).text
+    *files, notice = replies.to(s.olga)
+    assert (len(files), "Eve" in notice.text) == (3 if kind == "album" else 1, True)
+    assert "Try again." in (await s.whisper(s.olga, "Try again.", reply_to=files[0])).to(s.eve).text
+
+
+async def test_an_album_with_a_caption_is_just_that_question(s):
+    s.add("hours?", "9 to 5", collection="shared")
+    s.tg.album(s.eve, s.tg.private(s.eve), [None, "hours?", None])
+    assert (await s.settle()).text.endswith("9 to 5")
