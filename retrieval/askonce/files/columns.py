@@ -23,7 +23,8 @@ _NAMES = {
         "answer answers answertext standardanswer faqanswer response responses reply replies "
         "答案 回答 回复 答复 解答 标准答案 标准回答 标准回复 答案内容 回复内容 默认答案 机器人回答 问题答案 "
         "回覆 答覆 標準答案 antwort respuesta resposta risposta réponse ответ",
-        "a solution resolution output completion content text body 答 内容 內容 解决方案 解决办法 解决方法 话术",
+        "a solution resolution output completion content sectioncontent text body "
+        "答 内容 內容 分段内容 分段內容 解决方案 解决办法 解决方法 话术",
     ),
     "phrasings": (
         "phrasing phrasings similar similarquestion similarquestions alternative alternatives alternatequestions "

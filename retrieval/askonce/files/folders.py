@@ -11,6 +11,10 @@ _OTHERS_FILES = ("node_modules", "__MACOSX", "__pycache__")
 _HIDDEN = (".", "~$")  # The second starts the lock file of a document that is open in Office.
 
 
+def is_passed_over(name: str) -> bool:
+    return name.startswith(_HIDDEN) or name in _OTHERS_FILES
+
+
 def files_in(folder: Path, is_readable: Callable[[str], bool]) -> list[Path]:
     """At any depth, in the order of their names. Hidden files and symbolic links are passed over."""
 
@@ -19,17 +23,12 @@ def files_in(folder: Path, is_readable: Callable[[str], bool]) -> list[Path]:
 
     found, seen, size = [], 0, 0
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN) and name not in _OTHERS_FILES)
+        folders[:] = sorted(name for name in folders if not is_passed_over(name))
         seen += len(folders) + len(names)
         if seen > MAX_FILES:
             raise FileError("too_many_files", limit=MAX_FILES)
         for path in (Path(parent, name) for name in sorted(names)):
-            if (
-                is_readable(path.name)
-                and not path.name.startswith(_HIDDEN)
-                and path.is_file()
-                and not path.is_symlink()
-            ):
+            if is_readable(path.name) and not is_passed_over(path.name) and path.is_file() and not path.is_symlink():
                 found.append(path)
                 size += path.stat().st_size
         if size > MAX_BYTES:

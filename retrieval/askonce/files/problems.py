@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Literal
 
 from askonce.errors import AskonceError
@@ -13,6 +14,8 @@ Problem = Literal[
     "export_too_large",
     "not_text",
     "damaged",
+    "bad_archive",
+    "part_of_project",
     "syntax",
     "empty",
     "no_columns",
@@ -44,6 +47,11 @@ _MESSAGES: dict[Problem, str] = {
     "damaged": (
         "it is damaged, has a password, or is not what its name says ({detail}). "
         "Open it and save it again as XLSX or DOCX."
+    ),
+    "bad_archive": "it cannot be unpacked ({detail}). Make an ordinary zip of it, without a password.",
+    "part_of_project": (
+        "it is only part of a {detail} project, without its intents or without its responses. "
+        "Import the project's folder, or a zip of it."
     ),
     "syntax": "it cannot be parsed ({detail}). Correct it and try again.",
     "empty": "it holds no questions with answers. Check that it is the right file.",
@@ -108,4 +116,14 @@ def naming(name: str) -> Iterator[None]:
         yield
     except FileError as error:
         error.name = name
+        raise
+
+
+@contextmanager
+def within_file(name: str) -> Iterator[None]:
+    """The same for one file of a folder."""
+    try:
+        yield
+    except FileError as error:
+        error.place = replace(error.place, file=name)
         raise

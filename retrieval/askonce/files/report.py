@@ -35,6 +35,14 @@ Reason = Literal[
     "translation_lost",
     "file_left_behind",
     "markup_left_behind",
+    "computed",
+    "in_context",
+    "logic_lost",
+    "payload_lost",
+    "entities_lost",
+    "index_lost",
+    "reference_unread",
+    "outside_project",
 ]
 
 _REASONS: dict[Reason, str] = {
@@ -74,6 +82,14 @@ _REASONS: dict[Reason, str] = {
         "lost a picture or file that the export names but does not hold. JSON Lines and YAML hold as many as fit"
     ),
     "markup_left_behind": "had formatting, buttons or extra keys, which a table does not hold. JSON Lines and YAML do",
+    "computed": "takes its answer from code, a form or variables",
+    "in_context": "is answered only at some point of a conversation, or under a condition",
+    "logic_lost": "lost a condition, a filter or a further step of its dialog. Check that its answer holds by itself",
+    "payload_lost": "has a custom payload or a rich message that could not be carried over",
+    "entities_lost": "has entities, synonyms or patterns, which are not imported",
+    "index_lost": "lost an index that does not read as a question",
+    "reference_unread": "names a file or an address that was not read. Import it too",
+    "outside_project": "was not read: it is none of the bot's intents and responses. Import it by itself",
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 
 from askonce.entry import MAX_ANSWER, MAX_PHRASINGS, MAX_QUESTION, Entry, Markup, Media
@@ -48,10 +49,16 @@ class Collector:
         self.surroundings = surroundings
         self.choice = choice
         self.is_one_of_many = False  # The file is read as part of a folder.
+        self.has_products = False  # It is known to be another product's export.
         self.rows: list[Row] = []
         self.notes: list[Note] = []
         self._progress = progress
         self._seen = 0
+        self._ids = count(-1, -1)
+
+    def new_id(self) -> int:
+        """For a row that follow-ups may lead to, and whose file gives it no number."""
+        return next(self._ids)
 
     def add(self, row: Row, losses: Iterable[Reason] = ()) -> None:
         """`losses` is what could not be carried over from the file."""
@@ -78,7 +85,7 @@ class Collector:
     def for_file_in(self, folder: Path) -> "Collector":
         """A collector for one file of several, which `take` then adds to this one."""
         part = Collector(self._progress, replace(self.surroundings, folder=folder), self.choice)
-        part._seen, part.is_one_of_many = self._seen, True
+        part._seen, part._ids, part.is_one_of_many = self._seen, self._ids, True
         return part
 
     def take(self, part: "Collector", file: str) -> None:
@@ -92,9 +99,9 @@ class Collector:
         self._progress("Reading", self._seen, 0)
 
 
-def check_rows(count: int) -> None:
+def check_rows(number: int) -> None:
     """Readers also call this with a quick count, so that a file far past the limit is not parsed first."""
-    if count > MAX_ROWS:
+    if number > MAX_ROWS:
         raise FileError("too_many_rows", limit=MAX_ROWS)
 
 

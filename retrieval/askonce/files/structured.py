@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any, TypeVar, get_args
 
 from askonce.entry import Entry, Markup
@@ -12,6 +13,9 @@ from askonce.files.fingerprints import Fingerprint, Part
 from askonce.files.formatting import read_answer, read_question
 from askonce.files.limits import MAX_DEPTH
 from askonce.files.problems import FileError
+from askonce.files.products.rasa import is_rasa, read_rasa
+from askonce.files.products.recognising import json_reader_for
+from askonce.files.products.shapes import fields_in
 from askonce.files.qna_maker import context_of, read_prompts
 from askonce.files.records import read_attachments, read_id, read_markup, read_translation_fields
 from askonce.files.report import Place, Reason
@@ -30,7 +34,12 @@ _Value = TypeVar("_Value")
 def read_json(text: str, out: Collector, *, is_lines: bool = False) -> None:
     check_rows(max(text.count("\n{"), text.count('"question"')))
     reader = _Reader(out, is_exact=is_lines)
-    for count, (line, value) in enumerate(json_values(text)):
+    values = json_values(text)
+    first = list(islice(values, 1))
+    if first and not out.choice and (read_product := json_reader_for(first[0][1])):
+        read_product(chain(first, values), out)
+        return
+    for count, (line, value) in enumerate(chain(first, values)):
         # A file of many values is JSON Lines, whatever its name.
         if isinstance(value, dict) and (count or find_columns(value, Place(line, "line"), out.choice)):
             reader.record(value, Place(line, "line"))
@@ -41,7 +50,11 @@ def read_json(text: str, out: Collector, *, is_lines: bool = False) -> None:
 def read_yaml(text: str, out: Collector) -> None:
     check_rows(text.count("\n- "))
     reader = _Reader(out, is_exact=False)
-    for document in yaml_documents(text):
+    documents = yaml_documents(text)
+    if not out.choice and any(map(is_rasa, documents)):
+        read_rasa([("", fields_in(document)) for document in documents], out)
+        return
+    for document in documents:
         if document != "":
             reader.document(document, Place())
 

@@ -21,6 +21,7 @@ from askonce.files.translated_answers import with_translations
 
 _QNA_BREAK = re.compile(r"(?:\\n){2,}")  # QnA Maker writes a line end as a backslash and an n.
 _UNNAMED_SHEET = re.compile(r"(?:sheet|table|工作表|faq) ?\d*", re.IGNORECASE)
+_ONE_A_LINE = re.compile("one per line|一行一[个個]")  # as in MaxKB's header
 _PARTS: tuple[Part, ...] = ("phrasings", "category", "translations", "follow_ups", "follow_up_only", "files", "page")
 
 
@@ -28,6 +29,7 @@ def read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collect
     """`names` is the header in lower case, if there is one."""
     is_qna_maker = "qnaid" in names or {"source", "metadata"} <= set(names)
     prompts = names.index("prompts") if is_qna_maker and "prompts" in names else None
+    is_by_line = bool(names and _ONE_A_LINE.search(names[columns.questions[0]]))
     with_column = frozenset(part for part in _PARTS if getattr(columns, part) not in (None, ()))
     # In any other table, an empty cell leaves the stored entry as it is.
     decisive = with_column & {"follow_up_only"}
@@ -41,7 +43,7 @@ def read_rows(table: Table, columns: Columns, names: Sequence[str], out: Collect
         if not replies and not mark and (filled := [each for each in versions if each["answer"].strip()]):
             versions.remove(filled[0])
             typed = filled[0]["answer"]
-        question, phrasings = _wordings(cells, further, columns, is_export=bool(mark))
+        question, phrasings = _wordings(cells, further, columns, is_export=bool(mark), is_by_line=is_by_line)
         if not question and not typed.strip():
             continue  # Only other columns are filled: a category's heading, or a row number.
         unplaced.discard(number)
@@ -98,7 +100,7 @@ def _with_parts(row: Row, cells: list[str], columns: Columns, prompts: int | Non
 
 
 def _wordings(
-    cells: list[str], further: list[str], columns: Columns, *, is_export: bool
+    cells: list[str], further: list[str], columns: Columns, *, is_export: bool, is_by_line: bool
 ) -> tuple[str, tuple[str, ...]]:
     asked = [_cell(cells, column) for column in columns.questions]
     others = [text for cell in further for text in split_phrasings(cell, is_export=is_export)]
@@ -108,7 +110,8 @@ def _wordings(
         # An exported phrasing may be a member's words, and must not become the title.
         return "" if is_blank else question, phrasings
     asked = [_cell(cells, columns.title)] if is_blank else asked
-    return tidy([text for cell in asked for text in split_question(read_question(cell))] + others)
+    split = str.splitlines if is_by_line else split_question
+    return tidy([text for cell in asked for text in split(read_question(cell))] + others)
 
 
 def _linked(answer: Formatted, link: str) -> Formatted:

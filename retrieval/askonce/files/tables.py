@@ -7,6 +7,7 @@ from dataclasses import replace
 from askonce.files.columns import NO_CHOICE, Choice, Columns, find_columns, is_clear_name, is_known_name
 from askonce.files.grid import Line, Table
 from askonce.files.problems import FileError
+from askonce.files.products.recognising import read_product_table
 from askonce.files.report import Note
 from askonce.files.rows import Collector
 from askonce.files.table_rows import read_rows
@@ -20,7 +21,8 @@ _LONGEST_NAME = 20  # characters
 
 def read_tables(tables: Sequence[Table], out: Collector) -> None:
     """Where some sheets have a header, the others are taken for notes and instructions."""
-    tables = [table for table in tables if table.lines]
+    filled_tables = [table for table in tables if table.lines]
+    tables = [table for table in filled_tables if out.choice or not read_product_table(table, out)]
     headers = [find_header(table, out.choice) for table in tables]
     for table, header in zip(tables, headers, strict=True):
         if header:
@@ -36,7 +38,7 @@ def read_tables(tables: Sequence[Table], out: Collector) -> None:
             if table.delimiter and columns.fingerprint is None:
                 _refuse_swallowed_rows(body, len(filled(names)))
             read_rows(body, columns, [name.strip().casefold() for name in names], out)
-        elif any(headers):
+        elif any(headers) or len(tables) < len(filled_tables):
             out.notes.append(Note("sheet_ignored", table.place(0)))
         elif out.choice:
             raise _unclear(table)
