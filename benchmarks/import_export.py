@@ -6,9 +6,11 @@ The rows are made from the third column of DATA_FOLDER/phrasings.tsv.
 
 import csv
 import io
+import json
 import os
 import random
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -68,6 +70,27 @@ def measure_documents(rows: list[tuple[str, str]]) -> None:
                 read_faq(data, name)
 
 
+def measure_products(rows: list[tuple[str, str]]) -> None:
+    """Each intent has five examples."""
+    nlu, responses, rules, agent = [], {}, [], {}
+    for n, (asked, told) in enumerate(rows):
+        examples = [f"{asked} {word}" for word in "abcde"]
+        nlu.append({"intent": f"i{n}", "examples": "\n".join(f"- {text}" for text in examples)})
+        responses[f"utter_{n}"] = [{"text": told}]
+        rules.append({"rule": f"r{n}", "steps": [{"intent": f"i{n}"}, {"action": f"utter_{n}"}]})
+        agent[f"intents/{n}.json"] = json.dumps({"responses": [{"messages": [{"speech": [told]}]}]}, ensure_ascii=False)
+        said = [{"data": [{"text": text}]} for text in examples]
+        agent[f"intents/{n}_usersays_en.json"] = json.dumps(said, ensure_ascii=False)
+    sections = {"nlu": nlu, "responses": responses, "rules": rules}
+    project = {f"{key}.yml": f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in sections.items()}
+    for name, files in (("rasa.zip", project), ("dialogflow.zip", agent)):
+        with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, text in files.items():
+                archive.writestr(path, text)
+        with timed(f"read {name}"):
+            read_faq(data.getvalue(), name)
+
+
 def main() -> None:
     lines = Path(sys.argv[1], "phrasings.tsv").read_text("utf-8").splitlines()[1:]
     texts = [line.split("\t")[2] for line in lines]
@@ -80,6 +103,9 @@ def main() -> None:
     for size in sizes:
         print(f"A page of {size // 10:,} entries")
         measure_documents(rows(size // 10))
+    for size in sizes:
+        print(f"A bot of {size // 25:,} intents")
+        measure_products(rows(size // 25))
     for size in sizes:
         print(f"{size:,} rows")
         with TemporaryDirectory() as scratch, KnowledgeBase(Path(scratch, "faq.db"), Settings(ranker="tfidf")) as kb:

@@ -263,6 +263,8 @@ def test_rasa_as_a_folder_as_one_file_and_in_part(tmp_path, read, refusal):
         (tmp_path / name).write_text(text, "utf-8")
     whole = read(RASA["domain.yml"] + RASA["data/nlu.yml"] + RASA["data/rules.yml"], "bot.yml")
     assert [row.entry for row in read_faq(tmp_path).rows] == [row.entry for row in whole.rows] != []
+    assert len(read(zipped(RASA | {"domain.yml": RASA["domain.yml"].replace("\n", "\r")}), "a.zip").rows) == 4
+    assert refusal(zipped(RASA | {"domain.yml": ""}), "a.zip") == ("part_of_project", 0)
     assert {refusal(RASA[name], "a.yml") for name in ("domain.yml", "data/nlu.yml")} == {("part_of_project", 0)}
 
 
@@ -342,7 +344,7 @@ CHAT = [
         ),
         (
             "maxkb.csv",
-            "Section title (optional), Section content (required，answer), Question (optional，one per line)\nPay,Card,",
+            "Section title (optional), Section content (required), Question (optional，one per line)\nPay,Card,",
             ["Pay = Card"],
             set(),
         ),
@@ -352,7 +354,7 @@ CHAT = [
             ["Pay? | Cash? | Cheque? = Card"],
             {("index_lost", "Pay?"), ("no_answer", "x" * 1000)},
         ),
-        ("fastgpt.csv", 'index,content\n"Pay?","Card"', ["Pay? = Card"], set()),
+        ("fastgpt.csv", 'content,index\n"Card","Pay?"', ["Pay? = Card"], set()),
         ("dify.jsonl", {"messages": CHAT}, ["Pay? = Card"], set()),
     ],
     ids=["qnabot", "maxkb-zh", "maxkb-en", "fastgpt", "fastgpt-old", "dify"],

@@ -40,7 +40,8 @@ def unpacked(data: bytes, is_readable: Callable[[str], bool]) -> Iterator[Path]:
 
 def _wanted(members: list[zipfile.ZipInfo], is_readable: Callable[[str], bool]) -> list[zipfile.ZipInfo]:
     """The files that are read, and those that may be their pictures."""
-    wanted, paths = [], set()
+    wanted: list[zipfile.ZipInfo] = []
+    paths: set[tuple[str, ...]] = set()  # Folders count too, as they do on disk.
     for member in members:
         member.filename = _name_of(member)
         parts = [part for part in member.filename.split("/") if part not in ("", ".", "..")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 
 from askonce.entry import Button, Entry, FollowUp, Media
-from askonce.files.formatting import read_answer
+from askonce.files.formatting import read_answer, read_question
 from askonce.files.html_text import fits
 from askonce.files.language_names import language_code
 from askonce.files.report import Place, Reason
@@ -105,7 +105,7 @@ def _add(intent: Intent, entry_id: int, ids: dict[str, int], out: Collector) -> 
         losses.append("follow_up_lost")
     markup = replace(answer.markup, buttons=tuple(buttons), follow_ups=tuple(follow_ups))
     markup = with_files(markup, list(dict.fromkeys((*markup.files, *album))))
-    question, phrasings = tidy(intent.wordings)
+    question, phrasings = tidy(map(read_question, intent.wordings))
     entry = Entry(question, answer.text, phrasings, markup, id=entry_id, category=intent.category)
     row = Row(replace(entry, follow_up_only=intent.follow_up_only), intent.place, typed, targets=tuple(targets))
     versions = [{"language": language, "answer": text} for language, text in others]

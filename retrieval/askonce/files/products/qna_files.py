@@ -106,5 +106,5 @@ def _fenced(opening: str, place: Place, rest: _Lines) -> str:
         if bare == f"{_FENCE}markdown":
             break
         is_in_code ^= bare.startswith(_FENCE)
-        lines.append(line)
+        lines.append(line.rstrip())
     raise FileError("syntax", place, detail="this answer has no closing ```")

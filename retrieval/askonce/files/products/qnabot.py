@@ -27,11 +27,12 @@ def read_qnabot(values: Iterable[tuple[int, Any]], out: Collector) -> None:
 
 def intent_of_row(row: dict[str, str], place: Place) -> Intent:
     """`row` has the cells by their columns' names, in lower case."""
+    asked = [name for name in row if re.fullmatch(r"question\d*", name)]
     numbers = [name.removeprefix("displaytext") for name in row if name.startswith("displaytext") and row[name]]
     buttons = [{"text": row[f"displaytext{n}"], "value": row.get(f"buttonvalue{n}")} for n in numbers]
     item = {
         **row,
-        "q": [cell for name, cell in row.items() if re.fullmatch(r"question\d*", name)],
+        "q": [row[name] for name in sorted(asked, key=lambda name: (len(name), name))],
         "a": row.get("answer"),
         "alt": {"markdown": row.get("markdown")},
         "t": row.get("topic"),

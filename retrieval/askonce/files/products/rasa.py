@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from askonce.files.formatting import unix_lines
 from askonce.files.language_names import language_code
 from askonce.files.problems import FileError, within_file
 from askonce.files.products.intents import Intent, Option, add_intents, is_reply
@@ -33,7 +34,7 @@ class _Turn:
 
 def sections_of(text: str) -> set[str]:
     """Rasa's keys at the top of a YAML file, which need not be parsed to tell."""
-    return {name for name in set(_SECTION.findall(text)) if _SIGNS[name] in text}
+    return {name for name in set(_SECTION.findall(unix_lines(text))) if _SIGNS[name] in text}
 
 
 def is_rasa(value: Any) -> bool:

@@ -93,7 +93,7 @@ def _rasa_roots(files: dict[str, Path]) -> list[str]:
                 with_intents[name] = next(marked, "")
             if "responses" in sections:
                 with_responses.update(folders)
-    return [root for root in with_intents.values() if root in with_responses]
+    return [root for root in with_intents.values() if root in with_responses or f"{root}domain.yml" in files]
 
 
 def _folders_of(name: str) -> list[str]:

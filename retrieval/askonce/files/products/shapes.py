@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from askonce.files.decoding import decode
-from askonce.files.problems import within_file
+from askonce.files.problems import FileError, within_file
 from askonce.files.trees import json_values
 
 Fields = dict[str, Any]
@@ -39,8 +39,10 @@ class Project:
             return decode(self.files[name].read_bytes())
 
     def json(self, name: str) -> Any:
-        """None for a file that is missing or empty."""
+        """None for a file that is missing."""
         if name not in self.files:
             return None
         with within_file(self.prefix + name):
-            return next((value for _, value in json_values(self.text(name))), None)
+            for _, value in json_values(self.text(name)):
+                return value
+            raise FileError("syntax", detail="the file is empty")
