@@ -185,3 +185,11 @@ def test_qna_makers_prompts_and_context_only_answers(kb, load, name):
         ("Hold the icon", True, []),
     ]
     assert load(text, name).unchanged == 4
+
+
+def test_a_follow_up_is_updated_only_along_with_the_entry_that_leads_to_it(kb, load):
+    table = "id,question,answer,follow-ups,follow-up only\n1,{},Where?,Phone -> 2,\n2,Android,{},,yes"
+    for parent, answer in [("Install?", "Store"), ("Remove?", "Hold"), ("Remove?", "Hold the icon")]:
+        load(table.format(parent, answer))
+    assert [entry.answer for entry in kb.entries()] == ["Where?", "Store", "Where?", "Hold the icon"]
+    assert kb.get(3).markup.follow_ups == (FollowUp("Phone", 4),)

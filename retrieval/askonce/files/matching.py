@@ -85,13 +85,14 @@ def _claim(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> dict[int,
         """A fingerprint that is not this entry's shows that the id is another database's."""
         return row.distinct and not row.fingerprint and same_answer(row, old) and _identifies(old.answer)
 
+    spoken_for = _follow_ups_of_others(rows, stored, wordings)
     rules: list[tuple[Callable[[Row], Iterable[Entry]], Callable[[Row, Entry], bool]]] = [
         (with_id, lambda row, old: row.is_own),
         (with_id, lambda row, old: row.entry.question == old.question and same_answer(row, old)),
         (with_question, same_answer),
-        (with_id, lambda row, old: row.entry.question == old.question),
-        (with_question, lambda row, old: row.entry.follow_up_only == old.follow_up_only),
-        (with_question, lambda row, old: not row.entry.follow_up_only),
+        (with_id, lambda row, old: row.entry.question == old.question and old.id not in spoken_for),
+        (with_question, lambda row, old: row.entry.follow_up_only == old.follow_up_only and old.id not in spoken_for),
+        (with_question, lambda row, old: not row.entry.follow_up_only and old.id not in spoken_for),
         (with_id, same_but_reworded),
     ]
     matches: dict[int, Match] = {}
@@ -106,6 +107,16 @@ def _claim(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> dict[int,
                     matches[index] = Match(old, [row])
                     break
     return matches
+
+
+def _follow_ups_of_others(rows: Sequence[Row], stored: Stored, wordings: Wordings) -> set[int]:
+    """Entries that are only follow-ups, of entries that the file does not mention. Its "Android" is another one."""
+    parents = [old for old in stored.entries.values() if old.markup.follow_ups]
+    in_file = {wordings[text].key for row in rows for text in row.entry.wordings} if parents else set()
+    led_to = {
+        each.entry_id for old in parents if stored.keys[old.question] not in in_file for each in old.markup.follow_ups
+    }
+    return {id_ for id_ in led_to & stored.entries.keys() if stored.entries[id_].follow_up_only}
 
 
 def _identity(row: Row, wordings: Wordings) -> object:

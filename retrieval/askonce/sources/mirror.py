@@ -11,7 +11,7 @@ from askonce.entry import SHARED
 from askonce.errors import EntryError
 from askonce.files import Faq, FileError
 from askonce.files.problems import naming
-from askonce.files.screening import Wordings, screen
+from askonce.files.screening import Wordings, screen, screen_files
 from askonce.inbox import Inbox
 from askonce.knowledge_base import KnowledgeBase
 from askonce.progress import Progress, no_progress
@@ -151,8 +151,10 @@ class Mirror:
 
         def planned(db: Connection, source_id: int) -> tuple[Reconciler, SyncPlan]:
             reconciler = Reconciler(kb, db, collections.current_name(db, request.collection), source_id, wordings)
+            usable = screen_files(db, screened.rows, faq.attachments)
             with naming(faq.name):
-                plan = reconciler.plan(screened.rows, snapshot.missed)
+                plan = reconciler.plan(usable.rows, snapshot.missed)
+                plan.notes += usable.notes
                 if not screened.rows and not plan.had:
                     raise FileError("empty")
             if 2 * plan.lost > plan.had and not request.force:
@@ -240,5 +242,5 @@ def _digest(faq: Faq) -> str:
     """Of the entries and not of the bytes, which differ in every download of a spreadsheet and of many a page."""
     digest = hashlib.sha256()
     for row in faq.rows:
-        digest.update(repr(row.entry).encode())
+        digest.update(repr((row.entry, row.targets)).encode())
     return digest.hexdigest()

@@ -55,8 +55,8 @@ class Pairing:
         """A source may ask one question twice, so the answer and then the category are tried with it first."""
         known = list(known)
 
-        def key(entry: Entry) -> str:
-            return question_key(entry.question, self._wordings)
+        def key(entry: Entry) -> tuple[str, bool]:
+            return question_key(entry.question, self._wordings), entry.follow_up_only
 
         self._by_marks(known, lambda entry: [(key(entry), entry.answer)])
         self._by_marks(known, lambda entry: [(key(entry), entry.category)])

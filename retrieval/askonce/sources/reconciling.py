@@ -9,6 +9,7 @@ from sqlite3 import Connection
 
 from askonce.entry import Entry
 from askonce.files import ImportReport, Note
+from askonce.files.linking import FIRST_PROVISIONAL, with_final_ids
 from askonce.files.matching import Stored
 from askonce.files.planning import plan
 from askonce.files.rows import Row
@@ -135,17 +136,17 @@ class Reconciler:
     def _identified(self, drafts: Sequence[Entry], pairs: Pairs, row_of: dict[str, Row]) -> dict[int, Entry]:
         """By id, what the source gives, less the wordings that other entries have."""
         own, new_ids = {*pairs.values(), *self._bases}, count(entries.last_id(self._db) + 1)
-        given, ids_in_file = {}, {}
+        given, final_ids = {}, {}
         for at, draft in enumerate(drafts):
             entry_id, row = pairs.get(at, 0), row_of[draft.question]
             texts = self._unclaimed(draft, entry_id, own, row)
             if old := self._bases.get(entry_id) or self._stored.entries.get(entry_id):
                 texts = texts or [old.question]
             if texts:
-                entry_id = ids_in_file[row.entry.id] = entry_id or next(new_ids)
+                entry_id = final_ids[FIRST_PROVISIONAL + at] = entry_id or next(new_ids)
                 extra = json.loads(json.dumps(dict(draft.extra))) if draft.extra else {}  # as it will be read back
                 given[entry_id] = replace(draft, id=entry_id, question=texts[0], phrasings=(*texts[1:],), extra=extra)
-        return {entry_id: _with_follow_ups(entry, ids_in_file) for entry_id, entry in given.items()}
+        return {entry_id: with_final_ids(entry, final_ids) for entry_id, entry in given.items()}
 
     def _unclaimed(self, draft: Entry, entry_id: int, own: set[int], row: Row) -> list[str]:
         """Two entries with the same wording would tie, and neither would be sent."""
@@ -153,7 +154,7 @@ class Reconciler:
         had = set(base.wordings) if base else set()
         is_declined = base is not None and entry_id not in self._stored.entries
         for text in draft.wordings:
-            holders = [] if is_declined or text in had else self._holders(text)
+            holders = [] if is_declined or text in had or draft.follow_up_only else self._holders(text)
             rivals = [old.id for old in holders if old.id not in own or self._was_retitled_to(old, text)]
             if rivals and entry_id not in (old.id for old in holders):
                 is_all = not entry_id and len(draft.wordings) == 1
@@ -229,7 +230,8 @@ class Reconciler:
         return is_question and base is not None and bool(differing(base, stored, [QUESTION]))
 
     def _holders(self, text: str) -> list[Entry]:
-        return self._stored.owners.get(self._wordings[text].key, [])
+        """The entries that this wording leads to when it is asked."""
+        return [old for old in self._stored.owners.get(self._wordings[text].key, ()) if not old.follow_up_only]
 
     def _key(self, entry: Entry) -> str:
         return question_key(entry.question, self._wordings)
@@ -242,12 +244,3 @@ def _with_old_pictures(entry: Entry, base: Entry, missed: Set[str]) -> Entry:
     words.subtract(base.answer.split())
     is_same = all(word in missed or word in labels for word, more in words.items() if more)
     return taking(entry, [FILES, TEXT] if is_same else [FILES], base)
-
-
-def _with_follow_ups(entry: Entry, ids_in_file: dict[int, int]) -> Entry:
-    """A file's follow-ups name its own ids, which mean nothing here."""
-    if not entry.markup.follow_ups:
-        return entry
-    within = (each for each in entry.markup.follow_ups if each.entry_id and each.entry_id in ids_in_file)
-    follow_ups = tuple(replace(each, entry_id=ids_in_file[each.entry_id]) for each in within)
-    return replace(entry, markup=replace(entry.markup, follow_ups=follow_ups))
