@@ -101,14 +101,17 @@ async def staff_approve(s, truth, counts):
     """Those cards that staff have replied to, which come first. One that mixes questions is split."""
     shown = (await s.whisper(s.ann, "/faq_inbox"))[-1]
     while shown.buttons and (card := s.desk.inbox.get(s.collection, tap_of(shown.buttons[0]).numbers[0])).reply:
-        reply, first = card.reply, tap_of(shown.buttons[0])
-        proposed = reply.answer if first.verb == "keep" else answer_of(s, first.numbers[1])
-        meant = {(truth.get(example) or "")[:4000].strip() for example in card.examples}
-        label = "different questions" if len(meant) > 1 else shown.labels[0]
-        label = "Dismiss" if len(meant) == 1 and meant != {proposed[:4000].strip()} else label
+        first, meant = tap_of(shown.buttons[0]), {(truth.get(text) or "")[:4000].strip() for text in card.examples}
+        proposed = card.reply.answer if first.verb == "keep" else answer_of(s, first.numbers[1])
+        if len(meant) > 1:
+            label = "different questions"
+        elif meant == {proposed[:4000].strip()}:
+            label = shown.labels[0]
+        else:
+            label = "Save this answer" if meant == {card.reply.answer} else "Dismiss"
         counts["taps"] += 1
-        counts["proposals"] += label != "different questions"
-        counts["approved"] += label == shown.labels[0]
+        counts["proposals"] += len(meant) == 1
+        counts["by the first button"] += label == shown.labels[0]
         shown = (await s.tap(s.ann, shown, label))[-1]
         if not shown.buttons:  # The FAQ refused it, as when another entry has those words.
             s.desk.inbox.dismiss(s.collection, card.id)

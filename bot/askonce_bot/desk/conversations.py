@@ -15,7 +15,9 @@ from askonce_bot.desk.settings import Collection
 from askonce_bot.desk.throttling import MINUTE, Expiring, Member
 
 _REMEMBERED = 5 * MINUTE
-_COVERED = 0.4  # of each message's words, which an entry must have to answer the two as one
+# The share of each message's words that an entry must have, to answer the two as one.
+_COVERED, _COVERED_IF_SURE = 0.4, 0.1
+_VERY_SURE = 0.9  # confidence
 
 
 @dataclass(slots=True)
@@ -111,13 +113,14 @@ class Conversations:
         """None unless the two messages make more sense as one."""
         text = _joined(start.text, question.text)
         is_cut = not start.entry and sentences.is_cut(*map(self._kb.tokeniser.analyse, (start.text, question.text)))
-        if not is_cut and not self._kb.has_words_of(text, collections=collection.searched):
+        if not (sentences.has_question_word(text) or self._kb.has_words_of(text, collections=collection.searched)):
             return None
         joined = self._answering.weigh(collection, replace(question, text=text, as_typed=""))
         if joined.decision == "answer":
             known = self._subject_of(joined.entries[0])
             pieces = map(self._subject, (start.text, question.text))
-            is_about_both = all(len(words & known) >= _COVERED * len(words) for words in pieces)
+            least = _COVERED_IF_SURE if joined.result.confidence >= _VERY_SURE else _COVERED
+            is_about_both = all(len(words & known) >= least * len(words) for words in pieces)
             is_no_news = joined.entries[0] == start.entry or (alone.decision, alone.entries) == (
                 "answer",
                 joined.entries,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from askonce.entry import MAX_ANSWER, MAX_QUESTION
 from askonce.inbox import StaffReply
 from askonce.knowledge_base import KnowledgeBase
-from askonce.result import Candidate
+from askonce.result import Candidate, Result
 from askonce.store.collections import BY_NAME
 from askonce.text.requests import is_request
 from askonce.text.small_talk import is_small_talk
@@ -17,7 +17,7 @@ from askonce_bot.desk.statistics import Asked
 from askonce_bot.desk.throttling import DAY, Expiring
 
 _SUBSTANTIAL = 4  # words. A shorter reply is kept only for a question on the FAQ's subject.
-_SAME_WORDS, _SOME_WORDS = 0.55, 0.25  # the share of a reply's weight that an entry has
+_SAME_WORDS, _MANY_WORDS, _SOME_WORDS = 0.8, 0.55, 0.25  # the share of a reply's weight that an entry has
 _SAME_MEANING = 0.62  # the cosine of a reply and a passage
 _MOST_REPLIERS = 5
 
@@ -45,7 +45,7 @@ class StaffReplies:
         if not verdict.wants_help and not (is_request(question.text) and result.asking >= ASKS):
             return
         if reply.markup.files or self._is_an_answer(reply.answer, on_subject=verdict.wants_help):
-            same = None if reply.markup.files else self._saying_the_same(collection, reply.answer)
+            same = None if reply.markup.files else self._saying_the_same(collection, reply.answer, result)
             self._inbox.file(asked, asker, reply=replace(reply, entry_id=same))
 
     def _is_an_answer(self, text: str, *, on_subject: bool) -> bool:
@@ -53,16 +53,20 @@ class StaffReplies:
             return False
         return on_subject or "://" in text or len(self._kb.tokeniser.analyse(text).tokens) >= _SUBSTANTIAL
 
-    def _saying_the_same(self, collection: Collection, text: str) -> int | None:
+    def _saying_the_same(self, collection: Collection, text: str, asked: Result) -> int | None:
+        """`asked` is the result for the question."""
         query = f"SELECT id FROM entries WHERE collection_id = {BY_NAME} AND answer = ? AND NOT follow_up_only"
         with self._kb.store.read() as db:
             for name in collection.searched:
                 if len(found := db.execute(query, [name, text]).fetchall()) == 1:
                     return int(found[0][0])
         candidates = self._kb.ask(text, collections=collection.searched).candidates
-        return next((candidate.entry.id for candidate in candidates[:2] if _says_the_same(candidate)), None)
+        likely = asked.candidates[0].entry if asked.decision == "suggest" else None
+        return next((each.entry.id for each in candidates[:2] if _says_the_same(each, each.entry == likely)), None)
 
 
-def _says_the_same(candidate: Candidate) -> bool:
+def _says_the_same(candidate: Candidate, fits_the_question: bool) -> bool:
+    """Different answers of one FAQ have much in common, so a loose likeness counts only if the question fits too."""
     covered, meaning = candidate.evidence.get("covered", 0), candidate.evidence.get("passage_meaning", 0)
-    return covered >= _SAME_WORDS or (covered >= _SOME_WORDS and meaning >= _SAME_MEANING)
+    is_alike = covered >= _MANY_WORDS or (covered >= _SOME_WORDS and meaning >= _SAME_MEANING)
+    return covered >= _SAME_WORDS or (is_alike and fits_the_question)

@@ -69,10 +69,7 @@ class Dispatcher:
     async def reply_to_member(self, message: Message, user: User, asked: Message, receipt: Receipt) -> None:
         collection = await self._read(self._desk.settings.get, str(message.chat_id))
         if collection.served and collection.listen_in(incoming.topic_of(message)) != "off":
-            turn = self._turn(message, user, collection, receipt)
-            turn.step_aside()
-            if await self._client.albums.leads(message):
-                await attending.overhear(turn, asked)
+            await attending.overhear(self._turn(message, user, collection, receipt), asked)
 
     async def command(self, message: Message, user: User, action: Action, arguments: Rich, receipt: Receipt) -> None:
         if message.edit_date:

@@ -64,7 +64,7 @@ async def overhear(turn: Turn, asked: Message) -> None:
     """A reply to what may be a question. If it is from staff, it takes any call, and is proposed as the answer."""
     desk, message, asker_id = turn.desk, turn.message, incoming.sender_id(asked)
     is_staff = incoming.is_from_the_channel(message) or await turn.seems_staff(turn.member[1])
-    if not is_staff or await turn.seems_staff(asker_id):
+    if not is_staff or await turn.seems_staff(asker_id) or not await turn.client.albums.leads(message):
         return
     key = incoming.message_key(desk.digests, asked)
     if (call := await turn.client.threads.read(desk.calls.with_key, key)) and not call.taker_id:
@@ -77,7 +77,7 @@ async def overhear(turn: Turn, asked: Message) -> None:
     filed = Asked(key, turn.collection.name, 0, text=text[:MAX_QUESTION], reply_to=way_back, link=link)
     reply = StaffReply(*turn.written(incoming.rich_of(message).strip()))
     given = turn.collection, question, filed, desk.digests.pseudonym(asker_id), reply
-    await turn.client.threads.rank.when_idle(desk.staff_replies.propose, *given)
+    await turn.client.threads.rank(desk.staff_replies.propose, *given)
 
 
 async def _take(turn: Turn, call_id: int) -> Call:
