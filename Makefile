@@ -3,16 +3,23 @@ BIN := .venv/bin
 # The pinned versions are those of Python 3.11. A newer Python may have no builds of them, so it takes the latest.
 PINS = $(shell $(BIN)/python -c 'import sys; print("-c constraints.txt" * (sys.version_info < (3, 12)))')
 
-.PHONY: demo run test lint constraints
+.PHONY: demo web run test browser lint constraints
 
 demo: .venv/installed
 	@$(BIN)/askonce demo
 
+web: .venv/installed
+	@$(BIN)/askonce web --demo $(if $(PORT),--port $(PORT))
+
 run: .venv/installed
 	@$(BIN)/askonce run
 
-test: lint
-	$(BIN)/pytest -q -n 3
+# The web tests share one process and one browser, so they go to one worker. -rs names what was skipped.
+test: lint browser
+	$(BIN)/pytest -q -rs -n 3 --dist loadgroup
+
+browser: .venv/installed-dev
+	@$(BIN)/python tests/browser.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -31,6 +31,13 @@ opposites: []           # pairs that must never answer each other, such as [[sta
 weighting: tfidf        # of a term in the word similarity: tfidf, count or boolean
 metric: cosine          # of the word similarity: cosine or euclidean
 
+# The web console and the HTTP API
+
+web_url: ""             # the address that people open, such as https://faq.example.org. With one, `askonce run` serves it
+web_listen: 127.0.0.1   # the address that it listens on
+web_port: 0             # and the port. 0 means the one in an http web_url, or else 8000
+api_limit: 600          # requests a minute for each key
+
 # The connection
 
 telegram:

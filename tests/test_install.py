@@ -17,6 +17,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from web_site import console
+
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
@@ -24,6 +26,8 @@ DECLARED = [Requirement(line) for line in (*PROJECT["dependencies"], *EXTRAS["le
 PACKAGES = [ROOT / "retrieval/askonce", ROOT / "bot/askonce_bot"]
 
 HOST = """
+import sys
+
 from telegram.ext import Application
 
 from askonce import KnowledgeBase, Settings
@@ -35,6 +39,7 @@ with KnowledgeBase("faq.db", Settings(ranker="tfidf")) as kb:
     kb.add("How do I turn on auto-renew?", "Tick the box.")
     kb.export_file("faq.xlsx")
     assert kb.import_file("faq.xlsx").unchanged == 1
+    assert not {"fastapi", "starlette", "uvicorn", "jinja2", "askonce_bot.web"} & sys.modules.keys()
     assert application.handlers and kb.ask("turn off auto-renew").candidates[0].conflict
 """
 
@@ -49,7 +54,7 @@ def test_every_import_is_declared_and_every_dependency_is_imported():
     modules -= {*sys.stdlib_module_names, *(package.name for package in PACKAGES)}
     providers = packages_distributions()
     imported = {canonicalize_name(providers.get(module, [module])[0]) for module in modules}
-    for_other_libraries = {"protobuf", "pystemmer", "sniffio"}
+    for_other_libraries = {"protobuf", "pystemmer", "python-multipart", "sniffio"}
     assert imported | for_other_libraries == {requirement.name for requirement in DECLARED}
 
 
@@ -104,5 +109,8 @@ def test_the_wheel_works_with_only_its_own_dependencies(wheel, tmp_path):
     (tmp_path / "bot.py").write_text(HOST)
     run(python, "bot.py")
     assert "password" in run(askonce, "demo", "--ranker", "tfidf", input="cant remember my pasword\n")
+    (tmp_path / "words.yaml").write_text("ranker: tfidf\n")
+    with console(tmp_path, "--demo", command=askonce, ASKONCE_CONFIG="words.yaml") as owner:
+        assert "reset my password" in owner.get("/").text and owner.get("/static/base.css").is_success
     result = json.loads(run(askonce, "ask", "自动续费怎么开", "--json", "--explain"))
     assert result["ranker"] == ("hybrid" if find_spec("onnxruntime") else "tfidf")

@@ -54,6 +54,10 @@ class Config(Settings):
     stale_after: int = 300
     retention_days: int = 30
     digest_hour: int = 9
+    web_url: str = ""
+    web_listen: str = "127.0.0.1"
+    web_port: int = 0
+    api_limit: int = 600
     telegram: TelegramSettings = field(default_factory=TelegramSettings)
 
     def __post_init__(self) -> None:
@@ -72,6 +76,12 @@ class Config(Settings):
         _check_range("stale_after", self.stale_after, 10, _DAY)
         _check_range("retention_days", self.retention_days, 1, 3650)
         _check_range("digest_hour", self.digest_hour, 0, 23)
+        _check_range("web_port", self.web_port, 0, 65_535)
+        _check_range("api_limit", self.api_limit, 1, 100_000)
+        if self.web_url:
+            _check_url("web_url", self.web_url)
+            if self.web_url.partition("//")[2].rstrip("/") != urlsplit(self.web_url).netloc:
+                raise SettingsError("web_url cannot have a path. Give one such as https://faq.example.org.")
 
 
 def load_config(path: Path | None) -> Config:

@@ -10,7 +10,19 @@ from typing import Annotated
 import typer
 
 from askonce.errors import AskonceError
-from askonce_bot.cli import ask, demo, doctor, entry_commands, evaluate, files, learn, run, source_commands
+from askonce_bot.cli import (
+    ask,
+    demo,
+    doctor,
+    entry_commands,
+    evaluate,
+    files,
+    key_commands,
+    learn,
+    run,
+    source_commands,
+    web_command,
+)
 from askonce_bot.cli.common import Options, note
 
 
@@ -32,6 +44,8 @@ def build_app() -> typer.Typer:
     app.callback()(_options)
     app.command("demo")(demo.demo)
     app.command("run")(run.run)
+    app.command("web")(web_command.web)
+    app.add_typer(key_commands.key_app(), name="key")
     app.command("add")(entry_commands.add)
     app.command("edit")(entry_commands.edit)
     app.command("remove")(entry_commands.remove)

@@ -1,0 +1,1 @@
+"""The web surface: the console, the public pages and the HTTP API."""

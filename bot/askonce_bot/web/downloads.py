@@ -1,0 +1,41 @@
+"""Sends an answer's file. One that Telegram holds is fetched here, since its address there holds the bot's token."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from askonce_bot.desk.refusal import Refusal
+from askonce_bot.web.console import Console
+
+# A file is shown in the browser only as one of these, whatever its name says.
+_SIGNATURES = {
+    rb"\x89PNG": "image/png",
+    rb"\xff\xd8\xff": "image/jpeg",
+    rb"GIF8": "image/gif",
+    rb"RIFF....WEBP": "image/webp",
+    rb"....ftyp": "video/mp4",
+}
+
+
+async def answer_file(console: Console, collections: Sequence[str], file_id: str, *, unsaved: bool = False) -> Response:
+    media = await run_in_threadpool(console.files.find, collections, file_id, unsaved=unsaved)
+    data, name = None, ""
+    if media and media.is_attachment:
+        if attachment := await run_in_threadpool(console.files.attachment, media):
+            data, name = attachment.data, attachment.name
+    elif media and console.telegram and re.fullmatch(r"[\w=-]+", file_id, re.ASCII):  # An imported id may be a path.
+        data, name = await console.telegram.download(file_id), media.type
+    if data is None:
+        raise Refusal("web_errors.not_found")
+    shown_as = next((kind for start, kind in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
+    response = Response(data, media_type=shown_as) if shown_as else download(name, data)
+    response.headers["cache-control"] = "private, max-age=600"  # The editor's preview is drawn again at each pause.
+    return response
+
+
+def download(name: str, data: bytes) -> Response:
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(data, headers=headers, media_type="application/octet-stream")
