@@ -3,6 +3,7 @@
 import json
 import statistics
 import sys
+import tempfile
 import time
 
 _WARM_UP = 20  # calls that are not counted
@@ -61,27 +62,68 @@ def lexical(phrasings, messages):
     }
 
 
-def embedding(models, phrasings, messages):
-    """The usual pipeline: encode the message, and take the best cosine. A second model is for English alone."""
-    from sentence_transformers import SentenceTransformer
-
-    encoders = [SentenceTransformer(model, model_kwargs={"dtype": "float32"}) for model in models]
-    stored = [encoder.encode(phrasings, normalize_embeddings=True) for encoder in encoders]
-
-    def best(text):
-        used = zip(stored, encoders if text.isascii() else encoders[:1], strict=False)
-        return sum(vectors @ encoder.encode(text, normalize_embeddings=True) for vectors, encoder in used).argmax()
-
-    return {"ms": by_language(best, messages)}
+def embedding(model, phrasings, messages):
+    """The usual pipeline: encode the message, and take the best cosine."""
+    encode = _sentence_transformers(model)
+    stored = encode(phrasings)
+    return {"ms": by_language(lambda text: (stored @ encode([text])[0]).argmax(), messages)}
 
 
-def vectors(model, texts):
+def real_messages(library, model, faqs, streams, batches):
+    """Mean ms for a text. A stream has pairs of an FAQ's name and a message. A batch is only encoded."""
+    encode = {"sentence-transformers": _sentence_transformers, "fastembed": _fastembed}[library](model)
+    stored = {name: encode(questions) for name, questions in faqs.items()}
+
+    def best(asked):
+        name, text = asked
+        return (stored[name] @ encode([text])[0]).argmax()
+
+    found = {name: statistics.mean(times_ms(best, stream)) for name, stream in streams.items()}
+    for name, texts in batches.items():
+        start = time.perf_counter()
+        encode(texts)
+        found[name] = (time.perf_counter() - start) * 1000 / len(texts)
+    return found
+
+
+def _sentence_transformers(model):
     from sentence_transformers import SentenceTransformer
 
     encoder = SentenceTransformer(model, model_kwargs={"dtype": "float32"})
-    return {"vectors": encoder.encode(texts, normalize_embeddings=True).tolist()}
+    return lambda texts: encoder.encode(texts, normalize_embeddings=True)
+
+
+def _fastembed(model):
+    """The same weights on ONNX Runtime, in float32. PyTorch exports them."""
+    import numpy as np
+    import torch
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+    from transformers import AutoModel, AutoTokenizer
+
+    network, tokenizer = AutoModel.from_pretrained(model, dtype="float32"), AutoTokenizer.from_pretrained(model)
+    example = dict(tokenizer(["a short text", "and a somewhat longer one"], padding=True, return_tensors="pt"))
+    with tempfile.TemporaryDirectory() as exported:
+        shapes = {name: {0: "batch", 1: "length"} for name in example}
+        torch.onnx.export(network.eval(), (), f"{exported}/model.onnx", kwargs=example, dynamic_shapes=shapes)
+        network.config.save_pretrained(exported)
+        tokenizer.save_pretrained(exported)
+        TextEmbedding.add_custom_model(
+            "peer", PoolingType.CLS, True, ModelSource(hf="peer"), network.config.hidden_size, "model.onnx"
+        )
+        encoder = TextEmbedding("peer", specific_model_path=exported)
+
+    def encode(texts):
+        order = np.argsort([len(text) for text in texts])  # as sentence-transformers does, to pad less
+        return np.array(list(encoder.embed([texts[at] for at in order], batch_size=32)))[order.argsort()]
+
+    return encode
+
+
+def vectors(model, texts):
+    return {"vectors": _sentence_transformers(model)(texts).tolist()}
 
 
 if __name__ == "__main__":
-    job = {"lexical": lexical, "embedding": embedding, "vectors": vectors}[sys.argv[1]]
+    job = {job.__name__: job for job in (lexical, embedding, real_messages, vectors)}[sys.argv[1]]
     print(json.dumps(job(**json.load(sys.stdin))))

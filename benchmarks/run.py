@@ -59,11 +59,11 @@ def messages(bench: Bench) -> None:
         print(f"  {size:>9,} phrasings:", ", ".join(f"{ranker} {ours[size, ranker]:.2f}" for ranker in RANKERS))
     texts = {"phrasings": bench.phrasings(1_000), "messages": bench.messages(1_000)}
     print("  at 1,000 phrasings, over all / English / Chinese, with askonce timed again beside each peer")
-    for models in ([USUAL_MODEL], [Settings().model]):
+    for model in (USUAL_MODEL, Settings().model):
         with KnowledgeBase(bench.database(1_000)) as kb:
             beside = np.array(by_language(kb.ask, texts["messages"]))
-        peer, done = run_peer(bench.peers, "embedding", models=models, **texts)
-        print(f"  sentence-transformers, {' and '.join(models)}, {done.peak_mb:.0f} MB:")
+        peer, done = run_peer(bench.peers, "embedding", model=model, **texts)
+        print(f"  sentence-transformers, {model}, {done.peak_mb:.0f} MB:")
         print(
             f"    {np.round(peer['ms'], 1)} against {beside.round(1)}: {(peer['ms'] / beside).round(1)} times as fast"
         )
