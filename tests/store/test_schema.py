@@ -118,3 +118,10 @@ def test_each_format_keeps_what_was_taught_and_asked(old):
     assert (old.undo(collection="-100").question, Inbox(old).cards("-100")) == ("Cash?", groups)
     assert (desk.updates.resume(), desk.updates.is_marked(42)) == ([], True)
     assert rows(old.store.path, "SELECT chat_id, message_id FROM deletions") == [(-100, 9)]
+
+
+def test_an_old_sqlite_is_refused_with_the_cure_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.34 .* Upgrade"):
+        KnowledgeBase(tmp_path / "faq.db")
+    assert list(tmp_path.iterdir()) == []

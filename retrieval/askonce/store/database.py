@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from askonce.errors import StoreError
 from askonce.store import schema
-from askonce.store.failures import DAMAGED, code_of, explained
+from askonce.store.failures import DAMAGED, check_sqlite, code_of, explained
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ class Store:
         self._idle: list[sqlite3.Connection] = []
         self._current = threading.local()
         self._closed = False
+        check_sqlite()
         with suppress(OSError):  # SQLite reports the cause just below.
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))  # It will hold members' questions.
         # SQLite leaves these beside a read-only file, read-only too, and they would keep it so after a chmod.

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from askonce.errors import NotUnicodeError, StoreError
@@ -21,6 +21,21 @@ _CAUSES = {
         "Give this user write access to it, to its folder, and to any -wal and -shm files beside it."
     ),
 }
+
+
+def check_sqlite() -> None:
+    """Python uses the system's SQLite, which may be old, or built without JSON."""
+    try:
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute("SELECT * FROM json_each('[]')")
+        is_enough = sqlite3.sqlite_version_info >= (3, 34)
+    except sqlite3.OperationalError:
+        is_enough = False
+    if not is_enough:
+        raise StoreError(
+            f"askonce needs SQLite 3.34 or later, with JSON, and this Python has {sqlite3.sqlite_version}. "
+            "Upgrade the system's SQLite, or use a Python that brings its own, such as uv's or conda-forge's."
+        )
 
 
 def code_of(error: sqlite3.Error) -> int:
