@@ -22,6 +22,7 @@ from askonce import KnowledgeBase
 
 GROUPS = 1_000
 RATE = 300  # updates a second
+_OWNER = 1
 
 
 class Bot:
@@ -38,6 +39,16 @@ class Bot:
         """Milliseconds from each message to its reply's arrival at the server, since the last call."""
         sent = [reply for reply in self._control.post("sent").json()["sent"] if reply["reply_to"]]
         return [(reply["time"] - self._posted[reply["chat"], reply["reply_to"]]) * 1000 for reply in sent]
+
+    def ask_as_owner(self, text: str) -> float:
+        """Milliseconds until the first reply in private reaches the server."""
+        time.sleep(1.1)  # Telegram allows a chat one message a second.
+        self.replies()
+        start = time.time()
+        self.post([{"chat": None, "user": _OWNER, "text": text}])
+        while not (sent := self._control.post("sent").json()["sent"]):
+            time.sleep(0.02)
+        return (sent[0]["time"] - start) * 1000
 
     def handed_over(self) -> list[float]:
         """Milliseconds from each message to the moment when the bot's sender got the reply, since the last call."""
@@ -66,7 +77,7 @@ def serving(source: Path, ranker: str) -> Iterator[Bot]:
             control = httpx.Client(base_url=f"{server['url']}/control/", trust_env=False, timeout=60)
             control.post("groups", json=[{"id": _chat(group), "title": f"Group {group}"} for group in range(GROUPS)])
             telegram = {"api_url": server["url"], "messages_per_second": 100}
-            config = {"ranker": ranker, "groups": "open", "owners": [1], "telegram": telegram}
+            config = {"ranker": ranker, "groups": "open", "owners": [_OWNER], "telegram": telegram}
             (folder / "config.yaml").write_text(json.dumps(config))
             environment = os.environ | {"ASKONCE_TOKEN": server["token"]}
             command = [sys.executable, Path(__file__).with_name("timed_bot.py").resolve(), "run"]

@@ -113,15 +113,16 @@ class KnowledgeBase:
         collection: str = SHARED,
         author: str = "",
     ) -> Entry:
-        """Changes what is given. A new answer without `markup` keeps the file and buttons, and loses the spans."""
+        """Changes what is given. A new answer without `markup` keeps the files and buttons, and no more."""
         with self.changing(collection, author) as writer:
             old = writer.get(entry_id)
+            kept = old.markup if answer in (None, old.answer) else replace(old.markup, spans=(), page="")
             new = replace(
                 old,
                 question=old.question if question is None else question,
                 answer=old.answer if answer is None else answer,
                 phrasings=(old.phrasings if phrasings is None else _texts(phrasings)) + _texts(add_phrasings),
-                markup=markup or (old.markup if answer in (None, old.answer) else replace(old.markup, spans=())),
+                markup=markup or kept,
                 category=old.category if category is None else category,
                 translations=old.translations if translations is None else tuple(translations),
             )

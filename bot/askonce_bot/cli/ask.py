@@ -1,7 +1,9 @@
 """`askonce ask`: what the bot would do with a message, and why."""
 
 import sys
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,10 +12,13 @@ import typer
 from askonce.entry import SHARED
 from askonce.errors import AskonceError
 from askonce.result import Candidate
+from askonce.settings import Ranker
 from askonce_bot.cli.common import AsJson, Collection, RankerOption, StrictnessOption, config_of, open_kb, print_json
 
 if TYPE_CHECKING:
-    from askonce_bot.desk.answering import Verdict
+    from askonce_bot.desk.answering import Question, Verdict
+
+_CHUNK = 128  # messages in hand at once
 
 
 def ask(
@@ -29,7 +34,7 @@ def ask(
 ) -> None:
     """Ask a question, or a file of them."""
     from askonce_bot.desk import Desk
-    from askonce_bot.desk.answering import Question
+    from askonce_bot.desk.answering import Manner, Question
 
     if (text is None) == (batch is None):
         raise AskonceError("Give either a message in quotes or --batch FILE.")
@@ -39,9 +44,10 @@ def ask(
         desk = Desk(kb, config)
         chosen = desk.settings.get(collection)
         chosen = replace(chosen, strictness=strictness or chosen.strictness)
-        for message in messages:
-            question = Question(message, "overheard" if overheard else "direct", not (overheard or chosen.is_group))
-            verdict = desk.answering.judge(chosen, question)
+        manner: Manner = "overheard" if overheard else "direct"
+        questions = [Question(message, manner, not (overheard or chosen.is_group)) for message in messages]
+        verdicts = _in_parallel(partial(desk.answering.judge, chosen), questions, config.ranker)
+        for message, verdict in zip(messages, verdicts, strict=True):
             if as_json:
                 print_json(_as_json(verdict, explain))
                 continue
@@ -50,6 +56,19 @@ def ask(
             print(describe(verdict))
             if explain:
                 print(_explanation(verdict))
+
+
+def _in_parallel(
+    judge: Callable[["Question"], "Verdict"], questions: list["Question"], ranker: Ranker
+) -> Iterator["Verdict"]:
+    """Only the model runs outside the interpreter lock, so without it more threads would be slower."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from askonce.semantic.encoder import THREADS
+
+    with ThreadPoolExecutor(THREADS if ranker == "hybrid" else 1) as pool:
+        for start in range(0, len(questions), _CHUNK):
+            yield from list(pool.map(judge, questions[start : start + _CHUNK]))
 
 
 def describe(verdict: "Verdict") -> str:
