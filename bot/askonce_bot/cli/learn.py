@@ -36,6 +36,7 @@ def learn(
     """Learn draft entries, vocabulary and topics from a group's history."""
     from askonce import files
     from askonce.history import learning, topic_chart
+    from askonce_bot.desk.console_trends import Trends
 
     # Checked before the minutes of work.
     file.stat()
@@ -58,6 +59,7 @@ def learn(
     with open_kb(context, create=True) as kb:
         collection = current_name(kb, collection)
         learnt = learning.learn(kb, file, options, collection=collection, progress=ProgressLine())
+        Trends(kb.store).keep_topics(collection, learnt.topics)
     if as_json:
         print_json(asdict(learnt))
     else:
