@@ -16,11 +16,14 @@ from askonce_bot.desk.corrections import Corrections
 from askonce_bot.desk.deliveries import Deliveries
 from askonce_bot.desk.dialogs import Dialogs
 from askonce_bot.desk.digests import Digests
+from askonce_bot.desk.errands import Errands
 from askonce_bot.desk.feedback import Feedback
 from askonce_bot.desk.inbox import StaffInbox
 from askonce_bot.desk.links import Links
 from askonce_bot.desk.listing import Listing
 from askonce_bot.desk.settings import Collections
+from askonce_bot.desk.sign_ins import SignIns
+from askonce_bot.desk.sources import Sources
 from askonce_bot.desk.staff_replies import StaffReplies
 from askonce_bot.desk.statistics import Statistics
 from askonce_bot.desk.throttling import DAY, Limits
@@ -53,9 +56,16 @@ class Desk:
         self.corrections = Corrections(kb, self.browsing, self.inbox, self.statistics)
         self.calls = Calls(store, self.batch)
         self.businesses = Businesses(store, self.batch, self.digests)
+        self.errands = Errands()
+        self.sources = Sources(kb, self.access, self.errands)
+        self.sign_ins = SignIns(store)
 
     def expire(self) -> None:
-        """Forgets what is past its time. One part's failure does not keep another's text."""
+        """Forgets what is past its time, and starts to renew such sources. Every surface calls it hourly.
+
+        One part's failure does not keep another's text.
+        """
+        self.sources.start_due()
         days = self.config.retention_days
         self.batch.add(self.inbox.expire, days)
         self.batch.add(self.statistics.expire, time.time() - days * DAY)
@@ -64,4 +74,6 @@ class Desk:
         self.batch.add(self.businesses.expire)
         self.batch.add(self.links.expire, self.access.owners)
         self.batch.add(self.dialogs.expire)
+        self.batch.add(self.sign_ins.expire)
+        self.batch.add(self.sources.expire_attachments)
         self.batch.flush()

@@ -1,7 +1,7 @@
 """Every command, button and step of a dialog, with who may use it."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,11 +12,14 @@ from askonce_bot.telegram.members import browse, voting
 from askonce_bot.telegram.staff import (
     adding,
     attending,
+    bringing_in,
     cards,
     correcting,
     editors,
     enriching,
     groups,
+    import_view,
+    mirroring,
     preferences,
     reports,
     revising,
@@ -24,6 +27,7 @@ from askonce_bot.telegram.staff import (
     shelving,
     ticking,
     transfer,
+    web_link,
 )
 from askonce_bot.telegram.turn import Handler, Turn
 
@@ -42,11 +46,19 @@ class Action:
 
 
 async def take_step(turn: Turn, token: int) -> None:
+    await _go_on(turn, token, STEPS)
+
+
+async def _take_choice(turn: Turn, token: int, choice: int) -> None:
+    await _go_on(turn, token, CHOICES, choice)
+
+
+async def _go_on(turn: Turn, token: int, steps: Mapping[str, Handler], *numbers: int) -> None:
     dialog = turn.dialog = await turn.client.threads.read(turn.desk.dialogs.get, token)
     is_open = dialog and dialog.collection == turn.collection.name and bool(dialog.prompt) != bool(turn.press)
-    if not dialog or not is_open or dialog.is_late(turn.message.date.timestamp()):
+    if not dialog or not is_open or dialog.step not in steps or dialog.is_late(turn.message.date.timestamp()):
         raise Refusal("errors.expired" if turn.press else "prompt.late")
-    await turn.run(STEPS[dialog.step], **dialog.arguments)
+    await turn.run(steps[dialog.step], *numbers, **dialog.arguments)
 
 
 async def _vote(turn: Turn, token: int, helpful: int) -> None:
@@ -92,8 +104,10 @@ COMMANDS = {
         faq_synonym=partial(rules.add_pair, kind="synonym"),
         faq_opposite=partial(rules.add_pair, kind="opposite"),
         faq_rules=rules.show,
-        faq_import=transfer.preview,
+        faq_import=bringing_in.command,
+        faq_sources=mirroring.show,
         faq_export=transfer.export,
+        faq_web=web_link.command,
     ),
     **_for(Role.ADMIN, faq_editors=editors.command),
 }
@@ -115,6 +129,8 @@ BUTTONS = {
     **_for(Role.STAFF, sel=shelving.select, rms=shelving.delete_ticked, cats=shelving.ask_for_category),
     **_for(Role.STAFF, tick=ticking.toggle, only=enriching.set_follow_up_only),
     **_for(Role.STAFF, take=attending.take, free=attending.give_back, mute=attending.mute),
+    **_for(Role.STAFF, chs=_take_choice, smpl=import_view.tap_sample),
+    **_for(Role.STAFF, srcs=mirroring.show, sync=mirroring.sync, usrc=mirroring.ask_to_drop, dsrc=mirroring.drop),
     **_for(Role.ADMIN, fire=editors.remove),
     **_for(Role.OWNER, allw=groups.decide, grps=groups.show_all, grp=groups.show_one, biz=groups.decide_business),
 }
@@ -134,10 +150,15 @@ STEPS: dict[str, Handler] = {
     "take_card_answer": cards.take_answer,
     "take_card_title": cards.take_title,
     "take_mended_answer": cards.take_mended_answer,
-    "import": transfer.confirm,
+    "import": bringing_in.confirm_file,
     "search": shelving.search_again,
     "set_category": shelving.set_category,
     "attach_all_typed": cards.attach_all_typed,
     "rewrite_sent": correcting.take_rewritten,
     "answer_call": attending.answer,
+}
+# The same for steps that are given the number of the button that was tapped.
+CHOICES: dict[str, Handler] = {
+    "import_column": bringing_in.choose_column,
+    "import_origin": bringing_in.confirm_origin,
 }

@@ -23,7 +23,7 @@ from askonce_bot.telegram.sending.raw import call
 
 MEMBER_COMMANDS = ("faq", "faq_help")
 _ADMIN = """add inbox list edit phrase del undo redo test stats settings
-category follow translate synonym opposite rules editors import export"""
+category follow translate synonym opposite rules editors import sources export web"""
 ADMIN_COMMANDS = tuple(f"faq_{name}" for name in _ADMIN.split())
 _ALL = (*MEMBER_COMMANDS, *ADMIN_COMMANDS, "faq_groups")
 

@@ -15,6 +15,7 @@ from askonce_bot.telegram.deletions import Deletions
 from askonce_bot.telegram.dispatch import Dispatcher
 from askonce_bot.telegram.hand_off import Courier
 from askonce_bot.telegram.roster import TelegramRoster
+from askonce_bot.telegram.runtime.lanes import Lanes
 from askonce_bot.telegram.runtime.warm_up import WarmUp
 from askonce_bot.telegram.sending.letter import Letter
 from askonce_bot.telegram.sending.outbox import Outbox
@@ -23,7 +24,7 @@ from askonce_bot.telegram.triage import HostHandles, Triage
 from askonce_bot.telegram.upkeep import Upkeep
 
 _BACKLOG = 2_000  # jobs; past this the next update waits
-_LAST_JOBS, _LAST_SENDS = 60, 15  # seconds that a stop waits; together less than systemd's 90
+_LAST_JOBS, _LAST_ERRANDS, _LAST_SENDS = 60, 1, 15  # seconds that a stop waits; together less than systemd's 90
 
 
 class Surface:
@@ -58,16 +59,21 @@ class Surface:
 
     async def finish(self) -> None:
         """Waits for the work in hand."""
-        for lanes, seconds in ((self.client.lanes, _LAST_JOBS), (self.client.outbox.lanes, _LAST_SENDS)):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(lanes.finish(), seconds)
-        await self.client.threads.write(self.desk.batch.flush)
+        await _wait_for(self.client.lanes, _LAST_JOBS)
+        await self._send_and_save()
 
     async def stop(self) -> None:
         """What is not finished in time stays stored for the next start."""
-        await self.finish()
+        await _wait_for(self.client.lanes, _LAST_JOBS)
+        await _wait_for(self.client.outbox.lanes, _LAST_ERRANDS)  # Their replies are awaited there.
+        self.desk.errands.abandon()
+        await self._send_and_save()
         self.client.lanes.cancel()
         self.client.outbox.lanes.cancel()
+
+    async def _send_and_save(self) -> None:
+        await _wait_for(self.client.outbox.lanes, _LAST_SENDS)
+        await self.client.threads.write(self.desk.batch.flush)
 
     def _sort(self, update: Update) -> "asyncio.Future[None] | None":
         try:
@@ -85,3 +91,8 @@ class Surface:
     def _migrated(self, old: int, new: int) -> None:
         self.client.upgraded.put(new, True)
         self.client.lanes.submit(new, lambda: membership.upgrade(self.desk, self.client, old, new))
+
+
+async def _wait_for(lanes: Lanes, seconds: float) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(lanes.finish(), seconds)

@@ -1,4 +1,4 @@
-"""The work that no update asks for: saving statistics, deleting messages, digests, expiry and news of the model."""
+"""The work that no update asks for: statistics, deletions, digests, expiry, the daily sync and news of the model."""
 
 import asyncio
 import time
@@ -14,6 +14,7 @@ from askonce_bot.telegram.hand_off import Courier
 from askonce_bot.telegram.runtime.lanes import Job
 from askonce_bot.telegram.sending.letter import Content
 from askonce_bot.telegram.sending.rich import rich
+from askonce_bot.telegram.staff import mirroring
 
 TICK = 0.2  # seconds
 
@@ -43,6 +44,7 @@ class Upkeep:
             _Chore(self._report_model, 0),
             _Chore(courier.catch_up, 5),
             _Chore(partial(client.threads.write, desk.kb.store.empty_log), 5),  # It holds handled updates.
+            _Chore(self._keep_sources, 10),
             _Chore(self._set_menu, MINUTE),
             _Chore(partial(daily_digest.send_due, desk, client), MINUTE),
             _Chore(partial(client.threads.slow, desk.expire), HOUR),
@@ -60,6 +62,10 @@ class Upkeep:
         if not self._menu_is_set:
             await menu.set_for_all(self._desk, self._client)
             self._menu_is_set = True
+
+    async def _keep_sources(self) -> None:
+        self._desk.sources.start_due()
+        await mirroring.tell_of_failures(self._desk, self._client)
 
     async def _report_model(self) -> None:
         """Owners hear of trouble and of its end, and so does an owner who arrives in the middle of it."""

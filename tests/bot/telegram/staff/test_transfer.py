@@ -1,9 +1,15 @@
+import base64
+import io
 import threading
+import zipfile
 
 import pytest
 
 from askonce.files import EXPORT_FORMATS
 from fake_telegram.scene import until
+from files import conftest as samples
+
+png = samples.png
 
 CSV = "问题,答案\n怎么退款,联系客服\n没有答案,\n".encode("gbk")
 
@@ -23,6 +29,68 @@ async def test_an_import_is_previewed_confirmed_and_undone(s, document):
     assert "changes nothing" in (await s.say(s.ann, "/faq_import", reply_to=s.last)).text
     await s.say(s.ann, "/faq_undo")
     assert s.entries() == {}
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+WORD = """<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>
+<w:p><w:r><w:t>Q: How do I pay?</w:t></w:r></w:p>
+<w:p><w:r><w:t xml:space="preserve">A: By </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>card</w:t></w:r></w:p>
+</w:body></w:document>"""
+FORMATS = {
+    "faq.html": b"<h2>How do I pay?</h2><p>By <b>card</b></p>",
+    "faq.rst": b"How do I pay?\n-------------\n\nBy **card**\n",
+    "faq.docx": zipped({"word/document.xml": WORD}),
+    "faq.qna": b"# ? How do I pay?\n```\nBy **card**\n```\n",
+}
+
+
+async def test_a_preview_shows_the_entries_of_any_format_as_they_will_be_sent(s):
+    for name, data in FORMATS.items():
+        preview = (await s.say(s.ann, "/faq_import", document=s.tg.file(data, name))).one
+        assert preview.text.endswith("❓ How do I pay?\n\nBy card") and preview.styled("bold")[-1] == "card"
+
+
+async def test_pictures_arrive_in_the_preview_and_in_answers(s, png):
+    page = f"## Where is it?\nHere\n\n![](a.png)\n\n## Why?\n{'Because. ' * 900}"
+    inline = f'<h2>Who?</h2><p>Us</p><img src="data:image/png;base64,{base64.b64encode(png(70)).decode()}">'
+    file = s.tg.file(zipped({"faq.md": page, "a.png": png(50), "more.html": inline, "notes.md": "Hello"}), "faq.zip")
+    first, long, third, preview = await s.say(s.ann, "/faq_import", document=file)
+    assert [s.tg.files[sent.message["photo"][-1]["file_id"]] for sent in (first, third)] == [png(50), png(70)]
+    assert long.text.endswith("(Members get all 8,099 characters.)")
+    assert "• notes.md holds no questions" in preview.text
+    assert s.entries() == {}
+    await s.tap(s.ann, preview, "Import")
+    assert s.tg.files[(await s.ask(s.bob, "Where is it?")).one.message["photo"][-1]["file_id"]] == png(50)
+
+
+async def test_the_pictures_of_a_preview_that_was_not_confirmed_expire(s, png):
+    file = s.tg.file(zipped({"faq.md": "## Where is it?\n![](a.png)", "a.png": png(50)}), "faq.zip")
+    await s.say(s.ann, "/faq_import", document=file)
+    with s.kb.store.write() as db:
+        assert db.execute("UPDATE attachments SET time = 0").rowcount == 1
+    s.desk.expire()
+    assert s.stored("attachments") == 0
+
+
+async def test_buttons_choose_columns_that_are_unclear(s):
+    file = s.tg.file(b"No.,Said,Asked\n1,By card.,How do I pay?\n", "faq.csv")
+    first = (await s.say(s.ann, "/faq_import", document=file)).one
+    assert first.labels == ["No.", "Said", "Asked", "Cancel"]
+    data = first.button("No.")["callback_data"].removesuffix(":0")
+    for forged in (f"{data}:3", data.replace("chs", "do")):
+        assert "no longer works" in (await s.press(s.ann, first, forged)).toast
+    second = (await s.tap(s.ann, first, "Asked")).one
+    assert second.labels == ["No.", "Said", "Cancel"]
+    await s.start()
+    await s.tap(s.ann, (await s.tap(s.ann, second, "Said"))[-1], "Import")
+    assert s.entries() == {"How do I pay?": "By card."}
 
 
 async def test_a_cancelled_preview_cannot_be_confirmed(s, document):
