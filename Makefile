@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The pinned versions are those of Python 3.11. A newer Python may have no builds of them, so it takes the latest.
 PINS = $(shell $(BIN)/python -c 'import sys; print("-c constraints.txt" * (sys.version_info < (3, 12)))')
 
-.PHONY: demo web run test browser lint constraints
+.PHONY: demo web run test browser lint constraints oldest
 
 demo: .venv/installed
 	@$(BIN)/askonce demo
@@ -27,6 +27,13 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+# The tests again, with the oldest release of each dependency that pyproject.toml allows. It needs uv on PATH.
+oldest: browser
+	uv venv -q --clear --python 3.11 .venv/oldest
+	uv pip install -q --python .venv/oldest --resolution lowest-direct -e '.[learn,plot]'
+	uv pip install -q --python .venv/oldest -e '.[dev]'
+	.venv/oldest/bin/pytest -q -rs -n 3 --dist loadgroup
+
 constraints:
 	{ echo '# The versions that the tests run with, on Python 3.11. Written by `make constraints`.'; \
 	  $(BIN)/pip list --format=freeze --exclude askonce --exclude pip --exclude setuptools; } > constraints.txt
@@ -35,10 +42,10 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("askonce needs Python 3.11 or later. Name one: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed: pyproject.toml hatch_build.py constraints.txt | $(BIN)/python
 	$(BIN)/pip install -q --disable-pip-version-check $(PINS) -e .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-dev: pyproject.toml hatch_build.py constraints.txt | $(BIN)/python
 	$(BIN)/pip install -q --disable-pip-version-check $(PINS) -e '.[dev]'
 	@touch $@ .venv/installed

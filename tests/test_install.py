@@ -14,15 +14,16 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from hatch_build import dependencies
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from web_site import console
 
 ROOT = Path(__file__).parents[1]
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-EXTRAS = PROJECT["optional-dependencies"]
-DECLARED = [Requirement(line) for line in (*PROJECT["dependencies"], *EXTRAS["learn"], *EXTRAS["plot"])]
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+EXTRAS, LISTS = PYPROJECT["project"]["optional-dependencies"], PYPROJECT["tool"]["hatch"]["metadata"]["hooks"]["custom"]
+DECLARED = [Requirement(line) for line in (*LISTS["always"], *LISTS["with-builds"], *EXTRAS["learn"], *EXTRAS["plot"])]
 PACKAGES = [ROOT / "retrieval/askonce", ROOT / "bot/askonce_bot"]
 
 HOST = """
@@ -58,12 +59,27 @@ def test_every_import_is_declared_and_every_dependency_is_imported():
     assert imported | for_other_libraries == {requirement.name for requirement in DECLARED}
 
 
-def test_each_lower_bound_is_the_release_that_is_pinned():
-    lines = (ROOT / "constraints.txt").read_text("utf-8").splitlines()[1:]
-    pinned = {canonicalize_name(name): version for name, version in (line.split("==") for line in lines)}
-    for requirement in DECLARED:
-        (bound,) = (clause.version for clause in requirement.specifier if clause.operator == ">=")
-        assert f"{pinned[requirement.name]}.".startswith(f"{bound}."), requirement
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "is_known_to_lack", "has_model"),
+    [
+        ("linux", "x86_64", "3.11", False, True),
+        ("linux", "aarch64", "3.14", False, True),
+        ("linux", "x86_64", "3.15", False, False),
+        ("linux", "x86_64", "3.12", True, False),
+        ("linux", "armv7l", "3.11", False, False),
+        ("darwin", "x86_64", "3.13", False, True),
+        ("darwin", "x86_64", "3.14", False, False),
+        ("darwin", "arm64", "3.14", False, True),
+        ("win32", "AMD64", "3.12", False, True),
+        ("win32", "ARM64", "3.12", False, False),
+    ],
+)
+def test_a_system_needs_only_what_has_builds_for_it(system, machine, python, is_known_to_lack, has_model):
+    environment = {"sys_platform": system, "platform_machine": machine, "python_version": python}
+    listed = map(Requirement, dependencies(LISTS, is_known_to_lack=is_known_to_lack))
+    needed = {each.name for each in listed if not each.marker or each.marker.evaluate(environment)}
+    assert {"onnxruntime", "opencc"} <= needed if has_model else not {"onnxruntime", "opencc"} & needed
+    assert ("opencc-python-reimplemented" in needed) != has_model
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +120,8 @@ def test_the_wheel_works_with_only_its_own_dependencies(wheel, tmp_path):
     venv.create(home, symlinks=True)
     python, askonce = home / "bin/python", home / "bin/askonce"
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", "--no-compile", wheel)
-    link_dependencies(PROJECT["dependencies"], Path(sysconfig.get_path("purelib", "venv", {"base": home})))
+    site = Path(sysconfig.get_path("purelib", "venv", {"base": home}))
+    link_dependencies(dependencies(LISTS, is_known_to_lack=False), site)
 
     (tmp_path / "bot.py").write_text(HOST)
     run(python, "bot.py")

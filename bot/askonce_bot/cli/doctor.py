@@ -38,6 +38,9 @@ def doctor(context: typer.Context) -> None:
 def _database(context: typer.Context, config: "Config") -> Iterator[Finding]:
     import os
 
+    from askonce.store.failures import check_sqlite
+
+    check_sqlite()
     path = context.obj.db
     if not path.exists():
         if not os.access(path.parent, os.W_OK):
@@ -59,8 +62,9 @@ def _model(config: "Config") -> Iterator[Finding]:
     if config.ranker == "tfidf":
         yield "ok", "Model: none is needed with `ranker: tfidf`."
         return
-    from askonce.semantic.cache import is_cached, load_encoder
+    from askonce.semantic.cache import check_runtime, is_cached, load_encoder
 
+    check_runtime(config.model)
     if is_cached(config.model):
         load_encoder(config.model).encode(["hello"])
         yield "ok", f"Model: {config.model} is in the cache, and works."

@@ -36,13 +36,17 @@ def is_cached(model: str) -> bool:
     return _identity(cache_folder(model)) is not None
 
 
+def check_runtime(model: str) -> None:
+    if any(find_spec(name) is None for name in ("onnxruntime", "tiktoken")):
+        raise ModelError(
+            f"The model {model} needs onnxruntime and tiktoken, which are left out where they have no builds. "
+            "docs/deployment.md names the systems that have them. Set `ranker: tfidf` to do without the model."
+        )
+
+
 def load_encoder(model: str, progress: Progress = no_progress) -> OnnxEncoder:
     """`model` is a name on the Hugging Face Hub, or a folder in the sentence-transformers layout."""
-    if missing := " ".join(name for name in ("onnxruntime", "tiktoken") if find_spec(name) is None):
-        raise ModelError(
-            f"The model {model} needs what is not installed. Run `pip install {missing}`, "
-            "or use a version of Python that has builds of that, or set `ranker: tfidf` to do without it."
-        )
+    check_runtime(model)
     # Unless this is set before it loads, onnxruntime stores an id for the machine and reports its use to Microsoft.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     folder = cache_folder(model)
