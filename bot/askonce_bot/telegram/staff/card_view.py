@@ -5,6 +5,7 @@ from askonce.inbox import Card
 from askonce_bot.telegram.sending.letter import Keyboard, Row
 from askonce_bot.telegram.sending.rich import Rich, bold, linked, short
 from askonce_bot.telegram.staff.revising import full_label
+from askonce_bot.telegram.staff.versions_view import compared
 from askonce_bot.telegram.turn import Turn
 
 _SHOWN = 1_500  # characters of a proposed answer
@@ -15,8 +16,7 @@ def text(turn: Turn, card: Card) -> list[Rich | str]:
     if card.kind == "synonym":
         return [t("inbox.synonym", first=card.question, second=card.proposal)]
     if card.kind == "changed":
-        ours, theirs = _version(turn, "inbox.ours", card.sent), _version(turn, "inbox.theirs", card.version)
-        return [t("inbox.changed"), *ours, *theirs]
+        return [t("inbox.changed"), *compared(turn, card.sent, card.version)]
     # Every example is shown, because each becomes a phrasing.
     shown: list[Rich | str] = [t(f"inbox.{card.kind}", count=card.people)]
     shown += [f"• {short(example, 250)}" for example in card.examples]
@@ -67,12 +67,6 @@ def _why_suggested(card: Card) -> str:
     if not (card.reply and _is_staffs_choice(card)):
         return "inbox.suggested"
     return "inbox.says_the_same" if card.reply.is_written else "inbox.staff_sent"
-
-
-def _version(turn: Turn, heading: str, entry: Entry | None) -> list[Rich | str]:
-    if entry is None:
-        return ["", bold(turn.t(heading)), turn.t("inbox.removed")]
-    return ["", bold(turn.t(heading)), full_label(turn, entry), _cut(Rich(entry.answer, entry.markup.spans))]
 
 
 def _cut(answer: Rich) -> Rich:

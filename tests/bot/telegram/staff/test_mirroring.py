@@ -2,11 +2,13 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 
 import pytest
 from telegram.ext import Application
 
 from askonce import KnowledgeBase
+from askonce.entry import Markup, Media
 from askonce.sources import Mirror, Origin, read_origin
 from askonce.store import vectors
 from askonce.store.units import UNITS
@@ -144,6 +146,16 @@ async def test_a_change_on_both_sides_is_settled_in_the_inbox(s, site, source, l
     assert "inbox is empty" in (await s.tap(s.ann, card, label)).text
     assert "For the inbox: 0" in (await s.tap(s.ann, sources, "Sync 1"))[-1].text
     assert s.entries()["Where are you?"] == answer
+
+
+async def test_a_card_shows_what_differs_beyond_the_opening_of_an_answer(s):
+    opening = "Because. " * 300
+    ours = s.add("Why?", f"{opening}Call us.", markup=Markup(media=Media("photo", "one")), category="Old")
+    theirs = replace(ours, answer=f"{opening}Write to us.", markup=Markup(media=Media("photo", "two")), category="New")
+    s.desk.inbox.propose_change(s.collection, theirs)
+    await s.link(s.ann)
+    card = (await s.whisper(s.ann, "/faq_inbox")).text
+    assert all(part in card for part in ("Call us.\n🗂 Old", "Write to us.\n🗂 New", "pictures or files differ"))
 
 
 async def test_a_slow_source_holds_up_nobody_and_is_read_again_after_a_stop(s, site, source, stall):
