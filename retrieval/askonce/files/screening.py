@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
-from askonce.files.quick_keys import QuickKeys
 from askonce.files.report import Note
 from askonce.files.rows import Row, with_files
 from askonce.progress import Progress
@@ -22,12 +21,12 @@ class Wordings(dict[str, Indexed]):
 
     def __init__(self, tokeniser: Tokeniser, *, keys_only: bool = False) -> None:
         self._tokeniser = tokeniser
-        self._keys = QuickKeys(tokeniser) if keys_only else None
+        self._keys_only = keys_only
         self._blank = Indexed.of(tokeniser.analyse(""))
 
     def __missing__(self, text: str) -> Indexed:
-        if self._keys:
-            self[text] = Indexed(self._keys.of(text), (), self._blank.sketch)
+        if self._keys_only:
+            self[text] = Indexed(self._tokeniser.key(text), (), self._blank.sketch)
         else:
             self[text] = Indexed.of(self._tokeniser.analyse(text))
         return self[text]

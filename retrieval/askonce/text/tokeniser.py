@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -85,7 +85,11 @@ class Analysis:
     @property
     def key(self) -> str:
         """Equal for texts that are the same word for word, whatever their case, spacing and punctuation."""
-        return " ".join(" ".join(token.word) if is_han(token.word) else token.word for token in self.tokens)
+        return _key_of(token.word for token in self.tokens)
+
+
+def _key_of(words: Iterable[str]) -> str:
+    return " ".join(" ".join(word) if is_han(word) else word for word in words)
 
 
 def is_han(word: str) -> bool:
@@ -144,10 +148,17 @@ class Tokeniser:
     def analyse(self, text: str) -> Analysis:
         text = normalise(text)
         tokens = tuple(self._tokens(text))
-        has_words = any(
-            token.word in self._custom or not _MUTE.fullmatch(token.word, concurrent=False) for token in tokens
-        )
-        return Analysis(text, tokens if has_words else ())
+        return Analysis(text, tokens if any(self._tells(token.word) for token in tokens) else ())
+
+    def key(self, text: str) -> str:
+        """`analyse(text).key` in a fraction of the time, since a key needs no segmenting and no stemming."""
+        words: list[str] = []
+        for match in self._pattern.finditer(normalise(text), concurrent=False):
+            words += (match[0],) if match.lastindex else _expand(match[0])
+        return _key_of(words) if any(map(self._tells, words)) else ""
+
+    def _tells(self, word: str) -> bool:
+        return word in self._custom or not _MUTE.fullmatch(word, concurrent=False)
 
     def read_otherwise_by(self, other: "Tokeniser") -> set[str]:
         """A text that has none of these words, in any inflection, gets the same terms from both."""
