@@ -73,6 +73,12 @@ def site(item):
         ("a.mdx", "import A from 'a'\n\n" + "".join(f'<Fold title="{q}">\n    {a}\n</Fold>\n' for q, a in CLEAN)),
         ("a.md", "# Shop\nHi\n## Install\nRun\n## Usage\nGo\n## FAQ\n" + HEADINGS + "\n## Thanks\nAll"),
         ("a.md", HEADINGS + "\n\n---\nStill stuck? Write to us."),
+        ("a.md", "## :card: How do I pay? :id=pay\n?> By card.\n## 多久发货？\n!> 两天"),
+        ("a.md", "## ❓ How do I pay?\nBy card.\n## 🚚 多久发货？\n两天\n## ⭐ Star History\nMany"),
+        ("a.md", "".join(f"## {q}\n<details><summary>Click to expand</summary>{a}</details>\n\n" for q, a in CLEAN)),
+        ("a.md", "__Q.__ How do I pay?\n\n__A.__ By card.\n\n**问题二** 多久发货？\n\n两天"),
+        ("a.md", "# Shop\n## Why us?\nSo\n## Usage\nGo\n## FAQ\n" + HEADINGS.replace("###", "##")),
+        ("a.md", "# Shop\n## Docs | FAQ\nSo\n## What is it?\nIt\n## Usage\nGo\n## FAQ\n" + HEADINGS),
         ("a.html", "<dl><dt>How do I pay?<dd>By card.<dt>多久发货？<dd>两天</dl><p>© Shop"),
         ("a.html", "<p><b>1. How do I pay?</b><br>By card.<br><br><b>2. 多久发货？</b><br>两天"),
         (
@@ -150,6 +156,37 @@ def test_documents_as_people_write_them(pairs, name, text):
         ("# App crashes on start|a|## Solution|b", ":App crashes on start"),
         ("# FAQ|## Moving|Q: How do I move?|### From A|a|### From B|b", "Moving:How do I move?"),
         ("# How do I pay?|a|## By card|b|## By transfer|c", ":How do I pay?"),
+        # Parts of an answer, however they are named
+        (
+            "## Container exits|### 🔍 Root cause|a|### How to fix it|b|## High memory|### What's happening|c",
+            ":Container exits|:High memory",
+        ),
+        ("## 页面 502|### 可能的原因|a|### 看日志|b|## 时差|### 背景|c|### 处理办法|d", ":页面 502|:时差"),
+        ("## 缺少依赖|### Ubuntu / Debian|a|### Arch Linux|b|## 配置|c", ":缺少依赖|:配置"),
+        ("# FAQ|## Is it free?|a|## Tips|### Can I cancel?|b", ":Is it free?|Tips:Can I cancel?"),
+        # Categories that sound like questions, or hold only one
+        ("## 客户端|### 托盘图标|a|## 账号|### 改密码|b|### 注销|c", "客户端:托盘图标|账号:改密码|账号:注销"),
+        (
+            "## Is it free?|a|## Who are you?|b|## Common errors|" + "Read on. " * 20 + "|### EACCES|c|### EPIPE|d",
+            ":Is it free?|:Who are you?|Common errors:EACCES|Common errors:EPIPE",
+        ),
+        ("## 1. 能退吗？|a|## 2. 设备上限|b|### 如何解绑|c|## 3. 发票|d", ":能退吗？|:设备上限|:如何解绑|:发票"),
+        # Symptoms in lists, tables, italics and folds
+        (
+            "## Setup|- Build fails|  a|- No module x|  b|## Training|- Loss is NaN|  c|- Saving|  d",
+            "Setup:Build fails|Setup:No module x|Training:Loss is NaN|Training:Saving",
+        ),
+        ("*Why Foo?*|a|*My config is ignored.*|b|*Is it free?*|c", ":Why Foo?|:My config is ignored.|:Is it free?"),
+        ("**Is it free?**<br>a|**It crashes.**<br>b|**Who?**<br>c", ":Is it free?|:It crashes.|:Who?"),
+        (
+            "<details><summary>Q1: 收费吗？</summary>a</details>|<details><summary>安装报错</summary>b</details>",
+            ":收费吗？|:安装报错",
+        ),
+        ('## A|??? faq "Is it free?"|    === "pip"|        a|## B|??? faq "Who?"|    b', "A:Is it free?|B:Who?"),
+        # "Problem:" as a question, as the description of one, and within an answer
+        ("# FAQ|## Setup|**Problem:** EACCES|**Solution:** a|**Problem:** EPIPE|b", "Setup:EACCES|Setup:EPIPE"),
+        ("## Ports|**Problem:** busy|**Fix:** a|## 时区|**问题**：差八小时|b", ":Ports|:时区"),
+        ("## Can I embed it?|Problem 1: a|b|Problem 2: c|d|## Who?|e", ":Can I embed it?|:Who?"),
     ],
 )
 def test_questions_and_their_categories(read, text, expected):
@@ -163,6 +200,9 @@ def test_questions_and_their_categories(read, text, expected):
     [
         ("## Is it free?|Yes|**Can I cancel?**|No|## Who are you?|Us", ("holds_questions", "Is it free?")),
         ("## Is it free?|```|Yes|## Can I cancel?|No|## Who are you?|Us", ("holds_questions", "Is it free?")),
+        ("# FAQ|## 账户|### 改名|a|### 注销|b|## 退款|c|## 发票|d|## 运费|e", ("holds_questions", "账户")),
+        ("## 1. Who?|a|2. Install fails|b|## 3. Why?|c", ("holds_questions", "Who?")),
+        ("## How to pay|### By card|a|### By cash|b|## Orders|### Can I cancel?|c", ("may_be_part", "By card")),
         ("## Welcome|Hello|## Is it free?|Yes|## Who are you?|Us", ("text_left_out", "Welcome")),
         ("# FAQ|" + "Preamble " * 60 + "|## Is it free?|Yes", ("text_left_out", ("Preamble " * 60)[:60])),
         ("# Tool|## Install|Run it|## Usage|Go", ("few_questions", "Install")),
@@ -180,6 +220,7 @@ def test_what_is_doubtful_or_lost_is_reported(read, text, note):
     [
         ('!!! tip\n    Be quick.\n\n=== "Linux"\n\n    ```sh\n    a\n    ```', "Tip\n\nBe quick.\n\nLinux\na"),
         (":::warning[Mind]\nIt is *hot*.\n:::\nThen eat.", "Mind\n\nIt is hot.\n\nThen eat."),
+        ("See [[Save files|Saves]], `[[a b]]` and [[bin]]", "See Save files, [[a b]] and [[bin]]"),
         ("> [!NOTE]\n> Be quick.", "Note\nBe quick."),
         ('{% hint style="info" %}\nHi {ref}`you <a>`\n{% endhint %}\n{: .big }', "Hint\n\nHi you"),
         ("{{< highlight sh >}}\n## a\n{{< /highlight >}}\n`{{< b >}}`", "## a\n\n{{< b >}}"),
@@ -298,6 +339,22 @@ def test_code_and_subheadings_belong_to_the_answer(read):
     ]
     assert faq.rows[0].entry.markup.spans[-1].url == "https://e.org"
     assert [(note.reason, note.question) for note in faq.notes] == [("no_answer", "Soon?")]
+
+
+def test_a_readmes_answers_keep_their_subheadings(pairs):
+    text = (
+        "# Tool\n## Usage\nGo\n## Troubleshooting\n### It hangs\n#### Fix\nWait\n## FAQ\n### Why?\nSo\n#### Linux\nToo"
+    )
+    assert pairs(text, "a.md") == [("It hangs", "Fix\n\nWait"), ("Why?", "So\n\nLinux\n\nToo")]
+
+
+def test_a_table_of_symptoms(pairs):
+    text = "|现象|原因|怎么做|\n|-|-|-|\n|连不上|频段|换|\n|画面卡顿|带宽|降|"
+    assert pairs(text, "a.md") == [("连不上", "频段 | 换"), ("画面卡顿", "带宽 | 降")]
+
+
+def test_a_text_with_one_underlined_question(pairs):
+    assert pairs('Why?\n====\n\nIt is "so", you see.', "a.txt") == [("Why?", 'It is "so", you see.')]
 
 
 def test_headings_without_question_marks(pairs):

@@ -48,6 +48,7 @@ _FORMATS = "CSV, TSV, XLSX, XLS, ODS, JSON, JSONL, YAML, MD, HTML, RST, DOCX, TX
 # In a folder, these show that a file is something else, and not that it is an FAQ with a fault.
 _NO_FAQ = ("empty", "no_columns", "bad_entry", "part_of_project")
 _SAMPLE = 100_000  # characters
+_UNDERLINE = re.compile(r"={4,}|-{4,}")
 _SETTING = re.compile(r"[\w.-]+", re.ASCII)
 
 
@@ -140,14 +141,15 @@ def _read_text(data: bytes, out: Collector) -> None:
 
 
 def _is_prose(lines: list[str]) -> bool:
-    """Whether questions are labelled, or have lines to themselves."""
+    """Whether questions are labelled or underlined, or have lines to themselves."""
     lines = [line.strip() for line in lines if line.strip()]
     labelled = [line for line in lines if QUESTION_LABEL.match(line)]
     if labelled and any(map(ANSWER_LABEL.match, [*lines, *(re.split("[?？]", line)[-1] for line in labelled)])):
         return True
     asking = sum(line.endswith(("?", "？")) and "\t" not in line for line in lines)
     is_table = 2 * sum("\t" in line for line in lines) > len(lines)
-    return 1 < asking < 0.6 * len(lines) and not is_table
+    has_headings = any(map(_UNDERLINE.fullmatch, lines))
+    return (has_headings or 1 < asking < 0.6 * len(lines)) and not is_table
 
 
 def _read_folder(folder: Path, out: Collector, deadline: float) -> None:

@@ -23,6 +23,7 @@ Reason = Literal[
     "changed_twice",
     "removed",
     "holds_questions",
+    "may_be_part",
     "few_questions",
     "text_left_out",
     "links_lost",
@@ -64,6 +65,9 @@ _REASONS: dict[Reason, str] = {
     "removed": "has been removed since the export. To add it again, empty its id and fingerprint",
     "holds_questions": (
         "has what looks like further questions within its answer. If they are, write them like the other questions"
+    ),
+    "may_be_part": (
+        "was made an entry, but may be a part of the answer to the heading above it. If it is, write it as a bold line"
     ),
     "few_questions": "and most of the other titles do not read as questions. Check that this is an FAQ",
     "text_left_out": "starts text that was left out, since it belongs to no question",

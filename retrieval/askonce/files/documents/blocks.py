@@ -44,6 +44,7 @@ class Block:
     line: int  # in the source, or 0
     is_bold: bool
     is_link: bool  # all its words are
+    is_italic: bool = False
     runs_on: bool = False  # the next block goes on in the same line
 
 
@@ -63,6 +64,7 @@ class _Run(NamedTuple):
     is_bold: bool
     is_link: bool
     is_neutral: bool  # code, a number, a sign or a label: it does not stop a line from being bold
+    is_italic: bool = False
 
 
 def page_of(root: HtmlElement) -> Page:
@@ -77,7 +79,7 @@ class _Cutter:
         self._runs: list[_Run] = []
         self._start = self._line = 0
         self._has_picture = False
-        self._inside = dict.fromkeys(("b", "strong", "a", "code"), 0)
+        self._inside = dict.fromkeys(("b", "strong", "i", "em", "a", "code"), 0)
 
     def cut(self, root: HtmlElement) -> Page:
         for action, element in etree.iterwalk(root, events=("start", "end")):
@@ -126,11 +128,12 @@ class _Cutter:
     def _add_text(self, text: str) -> None:
         events, inside = self._page.events, self._inside
         is_bold = bool(inside["b"] or inside["strong"])
+        is_link, is_italic = bool(inside["a"]), bool(inside["i"] or inside["em"])
         for piece in filter(None, _PIECE_END.split(text)) if self._uncut is None else (text,):
             events.append(("text", piece))
             if self._runs or not piece.isspace():
                 is_neutral = bool(inside["code"] or not _LETTER.search(piece) or QUESTION_LABEL.fullmatch(piece))
-                self._runs.append(_Run(piece, len(events), self._line, is_bold, inside["a"] > 0, is_neutral))
+                self._runs.append(_Run(piece, len(events), self._line, is_bold, is_link, is_neutral, is_italic))
             if self._line and piece.endswith("\n"):
                 self._line += 1
 
@@ -142,11 +145,9 @@ class _Cutter:
             for halves in parts:
                 for runs in halves:
                     if text := one_line("".join(run.text for run in runs)):
-                        is_link = any(run.is_link for run in runs) and all(
-                            run.is_link or run.is_neutral for run in runs
-                        )
                         end = runs[-1].end
-                        block = Block(len(blocks), text, box, start, end, runs[0].line, _is_bold(runs), is_link)
+                        block = Block(len(blocks), text, box, start, end, runs[0].line, _is_bold(runs), _is_link(runs))
+                        block.is_italic = runs[0].is_italic and all(run.is_italic or run.is_neutral for run in runs)
                         block.runs_on = runs is not halves[-1]
                         blocks.append(block)
                         start = end
@@ -161,6 +162,10 @@ class _Cutter:
 def _is_bold(runs: list[_Run]) -> bool:
     worded = [run for run in runs if not run.is_neutral]
     return all(run.is_bold for run in worded) if worded else runs[0].is_bold
+
+
+def _is_link(runs: list[_Run]) -> bool:
+    return any(run.is_link for run in runs) and all(run.is_link or run.is_neutral for run in runs)
 
 
 def _text(runs: list[_Run]) -> str:

@@ -18,7 +18,10 @@ _UNSHOWN = re.compile(
     re.IGNORECASE,
 )
 _TIGHT_HEADING = re.compile(r"^( {0,3})(#{1,6})(?:[\xa0\u3000\u2002-\u200b]+|(?<=##)(?=[^\s#])|(?=[^\s#!].*[?？]\s*$))")
-_HEADING_ID = re.compile(r"\\?\{(?::|/\*)? ?#([^\s{}]++)[^{}]*\}\s*#*$")
+_HEADING_ID = re.compile(r"\\?\{(?::|/\*)? ?#([^\s{}]++)[^{}]*\}\s*#*$|(?<= ):id=(\S+)$")
+# An emoji or icon by its name. Elsewhere than at the edge of a heading, this may be text, as in an IPv6 address.
+_SHORTCODE = re.compile(r"(?<=# ):[a-z][\w+-]*: *| :[a-z][\w+-]*:$")
+_DOCSIFY_NOTE = re.compile(r"^[?!]> ")
 _ALERT = re.compile(r"(?<=>) ?\[!(\w+)\][+-]?(.*)")
 _TITLE = re.compile(r"""\b(?:title|label|summary|header|question|name)=\{?(["'])(.*?)\1|^\s*(["'])(.*?)\3""")
 _SOURCE = re.compile(r"""\bsrc=["'](.*?)["']""")
@@ -28,6 +31,7 @@ _INLINE = re.compile(
     r"|\{\{[<%] *(?P<hugo>/?[\w/-]++)(?P<hugo_rest>[^{}]*?)[>%]\}\}"
     r"|\{%-? *(?P<liquid>[\w-]++)(?P<liquid_rest>[^{}]*?)-?%\}"
     r"|<(?P<jsx>/?[A-Z][a-z][\w.]*)(?P<jsx_rest>(?:\s(?:[^<>\"]|\"[^\"]*\")*)?/?)>"
+    r"|(?<![\w\]])\[\[(?=[^\[\]]*[ |])(?P<wiki>[^\W\d][^\[\]|,]*)(?:\|[^\[\]]*)?\]\](?![(\[])"
     r"|(?<=\()\{\{ *(?:['\"](?P<path>[^'\"]*)['\"])?[^{}]*\}\}"
     r"|\{:[^{}]*\}|\{/\*[^{}]*\*/\}|(?<=\))\{ ?(?:\.|width|target|loading|align)[^{}]*\}"
 )
@@ -93,10 +97,12 @@ class _Rewriter:
         if words.startswith("--8<--"):
             return indent + INCLUDED
         if words.startswith("#"):
-            line = _HEADING_ID.sub(r'<a id="\1"></a>', _TIGHT_HEADING.sub(r"\1\2 ", line).rstrip())
+            line = _SHORTCODE.sub("", _TIGHT_HEADING.sub(r"\1\2 ", line).rstrip())
+            line = _HEADING_ID.sub(r'<a id="\1\2"></a>', line)
         elif words.startswith(">"):
             line = _ALERT.sub(lambda alert: f" **{alert[2].strip() or alert[1].title()}**<br>", line)
-        return _INLINE.sub(self._inline, line) if "{" in line or "<" in line else line
+        line = _DOCSIFY_NOTE.sub("> ", line)
+        return _INLINE.sub(self._inline, line) if "{" in line or "<" in line or "[[" in line else line
 
     def _inline(self, found: re.Match[str]) -> str:
         if found["role"]:
@@ -106,7 +112,7 @@ class _Rewriter:
             return found[0]
         syntax = next((name for name in ("hugo", "liquid", "jsx") if found[name]), None)
         if not syntax:
-            return found["path"] or ""
+            return found["wiki"] or found["path"] or ""
         name, rest = found[syntax], found[f"{syntax}_rest"].strip()
         if name.startswith("/") or (syntax == "liquid" and name.startswith("end")):
             return "" if name == "endraw" else CLOSE

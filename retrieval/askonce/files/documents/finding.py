@@ -10,10 +10,12 @@ from askonce.files.columns import Choice
 from askonce.files.documents.blocks import Block, Box, Page
 from askonce.files.documents.outline import Role, roles_of
 from askonce.files.documents.question_tables import with_table_rows
+from askonce.files.documents.stock_titles import CONTENTS, GROUP, TROUBLESHOOTING
 from askonce.files.documents.titles import (
     COMPLAINS,
     NAMES,
     Title,
+    bare,
     comparable,
     count_words,
     find_pointers,
@@ -21,12 +23,13 @@ from askonce.files.documents.titles import (
     scope_of,
 )
 from askonce.files.html_text import one_line
-from askonce.files.labels import ANSWER_LABEL, LOOSE_NUMBER
+from askonce.files.labels import ANSWER_LABEL, LOOSE_ANSWER_LABEL, LOOSE_NUMBER
 
 _CLOSED = ("details", "section", "article")  # What follows one of these is never part of it.
 _LONG_GAP = 500  # characters left out in one place that are worth a note
 _FOOTER = 300  # characters after a page's last rule that are not taken for part of the last answer
 _RAW_HEADING = re.compile(r"(?:^| )#{2,6} [^#]{3,200}?[?？]")
+_EMOJI = re.compile(r"(?:[\u2600-\u27bf\u2b50\U0001f300-\U0001faff][\ufe0f\u200d]*)+ *(?=\S)")
 _CHAPTER = re.compile(r"[一二三四五六七八九十]{1,3}、")
 
 
@@ -38,6 +41,7 @@ class Found:
     answer: range  # blocks
     after: Block  # the question's last block
     holds_questions: bool = False  # Something in the answer looks like another question.
+    may_be_part: bool = False  # It tells less than the heading above it, which was taken for its category.
 
 
 @dataclass(slots=True)
@@ -60,11 +64,13 @@ def find_questions(page: Page, declared: set[str], choice: Choice) -> Findings:
     findings = Findings(_gather(page, marked, roles))
     findings.name = next((title.text for title in marked if roles[title] == "top" and not title.is_just_faq), "")
     _trim(page, findings.found)
+    _strip_emoji(findings.found)
     _strip_numbers(findings.found)
     _flag_buried_questions(page, findings.found, [title for title in titles if title not in roles])
     findings.left_out = _left_out(page, findings.found, titles, roles, pointers | in_tables)
     asking = sum(each.title.weight >= COMPLAINS for each in findings.found)
-    findings.is_doubtful = 3 * asking < len(findings.found) and not any(title.names_faq for title in marked)
+    is_named = any(title.names_faq or title.is_named(TROUBLESHOOTING) for title in marked)
+    findings.is_doubtful = 3 * asking < len(findings.found) and not is_named
     return findings
 
 
@@ -114,7 +120,7 @@ def _is_caption(title: Title, question: Title, roles: dict[Title, Role]) -> bool
 def _gather(page: Page, marked: list[Title], roles: dict[Title, Role]) -> list[Found]:
     """Each answer runs up to the next title that has a role."""
     found: list[Found] = []
-    categories: list[tuple[float, str]] = []
+    categories: list[tuple[float, Title]] = []
     shared: list[str] = []  # terms that stand above the next one, and share its definition
     for title, following in zip(marked, [*marked[1:], None][: len(marked)], strict=True):
         end = following.index if following else len(page.blocks)
@@ -128,17 +134,20 @@ def _gather(page: Page, marked: list[Title], roles: dict[Title, Role]) -> list[F
         rank = title.level - 0.5 if is_flat else title.level
         while categories and categories[-1][0] >= rank:
             categories.pop()
-        if role == "category" and not title.is_just_faq:
-            categories.append((rank, title.text.rstrip(":：")))
+        if role == "category" and not title.is_just_faq and not title.is_named(CONTENTS):
+            categories.append((rank, title))
         if role != "question":
             continue
         question = one_line("\n".join([title.text, *(b.text for b in page.blocks[title.index + 1 : last.index + 1])]))
         if is_bare and title.kind == "term" and following and following.kind == "term":
             shared.append(question)
             continue
-        category = title.category or (categories[-1][1] if categories else "")
+        above = categories[-1][1] if categories else None
+        category = title.category or (above.text.rstrip(":：") if above else "")
         answer = range(last.index + 1, end) if title.answer is None else title.answer
         found.append(Found(title, [*shared, question.rstrip(":：")], category, answer, last))
+        if above and above.weight >= COMPLAINS > title.weight and not above.is_named(GROUP):
+            found[-1].may_be_part = len(found) == 1 or found[-2].category != category
         shared = []
     return found
 
@@ -147,9 +156,10 @@ def _last_of_question(page: Page, title: Title, end: int) -> Block:
     """A labelled question goes on, within its paragraph, up to the answer's label."""
     if title.kind == "labelled":
         for block in page.blocks[title.index + 1 : min(end, title.index + 8)]:
-            if ANSWER_LABEL.match(block.text):
+            is_new_paragraph = block.box is not title.block.box
+            if ANSWER_LABEL.match(block.text) or (is_new_paragraph and LOOSE_ANSWER_LABEL.match(block.text)):
                 return page.blocks[block.index - 1]
-            if block.box is not title.block.box and (title.text or block.index > title.index + 1):
+            if is_new_paragraph and (title.text or block.index > title.index + 1):
                 break
         if not title.text and title.index + 1 < end:  # The label stands alone.
             return page.blocks[title.index + 1]
@@ -189,6 +199,15 @@ def _around_its_like(scope: Box) -> Box:
     return outer
 
 
+def _strip_emoji(found: list[Found]) -> None:
+    """An emoji before most questions is an ornament, unless it is what tells them apart."""
+    questions = [each.wordings[0] for each in found]
+    plain = [text[emoji.end() :] if (emoji := _EMOJI.match(text)) else text for text in questions]
+    if 2 * len(set(plain) - set(questions)) > len(found) > 1 and len(set(plain)) == len(set(questions)):
+        for each, text in zip(found, plain, strict=True):
+            each.wordings[0] = bare(text) or text
+
+
 def _strip_numbers(found: list[Found]) -> None:
     numbers = [LOOSE_NUMBER.match(each.wordings[0]) for each in found]
     if len({number[0] for number in numbers if number}) > max(1, len(found) / 2):
@@ -203,19 +222,30 @@ def _flag_buried_questions(page: Page, found: list[Found], unused: list[Title]) 
     styles = {each.title.style for each in found}
     for each in found:
         answer = each.answer
-        signs = 0.0
-        for title in unused[bisect_left(indexes, answer.start) : bisect_left(indexes, answer.stop - 1)]:
-            if title.is_part or title.is_repeated or count_words(title.text) < 2:
-                continue
-            if title.kind in ("item", "plain"):
-                signs += 0.5 * (title.asks and title.text.endswith(tuple("?？")))
-            elif title.kind == "heading" or title.style in styles:
-                signs += title.weight >= COMPLAINS
-            else:
-                signs += title.asks and title.text.endswith(tuple("?？"))
+        within = unused[bisect_left(indexes, answer.start) : bisect_left(indexes, answer.stop - 1)]
+        signs = sum(_sign_of_question(title, each.title, styles) for title in within if not title.is_generic)
+        # The next question may have its number and lack its markup. A step has the one before it too.
+        numbered = {title.number: title for title in within}
+        if each.title.number and each.title.number not in numbered and (after := numbered.get(each.title.number + 1)):
+            signs += after.weight >= COMPLAINS
         # A block of code that is never closed swallows the headings after it.
         signs += 0.5 * sum(len(_RAW_HEADING.findall(block.text)) for block in page.blocks[answer.start : answer.stop])
         each.holds_questions = signs >= 1
+
+
+def _sign_of_question(title: Title, question: Title, styles: set[tuple[object, ...]]) -> float:
+    """For a title within the answer to `question`. One whole sign, or two halves, are worth a note."""
+    ends_asking = title.asks and title.text.endswith(tuple("?？")) and count_words(title.text) > 1
+    is_like_questions = title.style in styles
+    if title.kind in ("item", "plain"):
+        return 0.5 * (ends_asking or (title.weight >= COMPLAINS and question.weight == NAMES))
+    if title.kind != "heading" and not is_like_questions:
+        return ends_asking
+    if title.weight >= COMPLAINS and count_words(title.text) > 1:
+        return 1
+    if title.kind == "heading":  # If the question only names a subject, it may be their category.
+        return 0.5 * (not question.asks and not title.number)
+    return not title.text.endswith(tuple(".!:。！："))
 
 
 def _left_out(
@@ -229,7 +259,11 @@ def _left_out(
     for title, end in zip(marked, [*(title.index for title in marked[1:]), len(page.blocks)], strict=False):
         if roles[title] != "other":
             used.update(range(title.index, end if roles[title] == "contents" else title.index + 1))
-    telling = {title.index for title in titles if roles.get(title) == "other" or (title.asks and title.kind != "plain")}
+    telling = {
+        title.index
+        for title in titles
+        if roles.get(title) == "other" or title.kind == "fold" or (title.asks and title.kind != "plain")
+    }
     gaps = [list(run) for is_used, run in groupby(page.blocks, lambda block: block.index in used) if not is_used]
     sizes = Counter({gap[0]: sum(len(block.text) for block in gap) for gap in gaps})
     whole = sum(len(block.text) for block in page.blocks if block.index not in expected)

@@ -58,6 +58,8 @@ def _rendered(parser: MarkdownIt, text: str) -> str:
             token.attrs["data-line"] = token.map[0] + 1
         if token.type.startswith("admonition_title"):
             token.tag = "summary"
+        elif token.type.startswith("admonition"):
+            token.tag = "details"
         if token.children and parser.options["breaks"]:
             _unwrap(token.content.split("\n"), token.children)
     html = parser.renderer.render(tokens, parser.options, {"paired": paired})

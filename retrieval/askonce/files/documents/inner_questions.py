@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from askonce.files.documents.blocks import Box
-from askonce.files.documents.titles import COMPLAINS, NAMES, TELLS, Kind, Title, is_quotation, item_of
+from askonce.files.documents.titles import COMPLAINS, NAMES, TELLS, Kind, Title, item_of, setting_of
 
 # How sure a sign of a question each kind is.
 _STRENGTH: dict[Kind, float] = {"labelled": 8, "fold": 4, "term": 3, "bold": 3, "cell": 3, "item": 1.5, "plain": 1}
@@ -47,7 +47,7 @@ def find_inner_questions(sections: list[Section]) -> None:
     """Fills in each section's `questions`."""
     answered = {section: _answered(section) for section in sections}
     undecided = [section for section in sections if not section.asks and section.end > section.start]
-    usage = Counter(title.kind for section in undecided for title in answered[section] if _is_telling(title))
+    usage = Counter(title.kind for section in undecided for title in _telling(section, answered[section]))
     headings = [section for section in sections if not section.is_top and not section.children]
     asking_headings = sum(section.asks for section in sections)
     telling_headings = sum(section.weight >= COMPLAINS for section in sections)
@@ -80,7 +80,8 @@ def find_inner_questions(sections: list[Section]) -> None:
                 holds = is_usual or (count > 1 and (is_marked or (section.weight == NAMES and not headings_ask)))
             else:
                 tells_more = fmean(title.weight for title in by_kind[kind]) >= section.weight + TELLS
-                holds = is_marked and (is_usual or (tells_more and not headings_ask and len(by_kind[kind]) > 1))
+                is_series = not headings_ask and tells_more and len(by_kind[kind]) > 1
+                holds = is_usual or is_series if is_marked else is_usual and _makes_up(section, by_kind[kind])
             if holds and (questions := _of_kind(section, kind, set(answered[section]))):
                 section.questions = questions
                 break
@@ -89,9 +90,21 @@ def find_inner_questions(sections: list[Section]) -> None:
             section.questions = sorted(section.questions + labelled, key=lambda title: title.index)
 
 
-def _is_telling(title: Title) -> bool:
-    """Steps are full of "not" and "error", so a line that is not set apart has to ask."""
-    return title.asks or (title.weight == COMPLAINS and title.kind not in _UNMARKED)
+def _telling(section: Section, answered: list[Title]) -> list[Title]:
+    """Steps are full of "not" and "error". So an unmarked line has to ask, or be one of a list that is the section."""
+    is_list = _makes_up(section, [title for title in answered if title.kind == "item"])
+    return [
+        title
+        for title in answered
+        if title.asks or (title.weight == COMPLAINS and (title.kind not in _UNMARKED or is_list))
+    ]
+
+
+def _makes_up(section: Section, answered: list[Title]) -> bool:
+    """Whether the section starts with a bulleted list, nearly each of whose items has text under it."""
+    if not answered or answered[0].index != section.start or answered[0].number:
+        return False
+    return _list_of(answered[0]) in _lists_of_questions(section.titles, set(answered))
 
 
 def _answered(section: Section) -> list[Title]:
@@ -135,7 +148,7 @@ def _of_kind(section: Section, kind: Kind, answered: set[Title]) -> list[Title]:
         return titles
     peers = [title for title in titles if title.style == style]
     model = next(title for title in models if title.style == style)
-    often_ask = sum(title.asks for title in peers) >= _OFTEN * sum(title in answered for title in peers)
+    asking = sum(title.asks for title in peers) / sum(title in answered for title in peers)
     lists = _lists_of_questions(peers, answered)
     questions: list[Title] = []
     steps = 0  # the last number within the current answer
@@ -150,14 +163,15 @@ def _of_kind(section: Section, kind: Kind, answered: set[Title]) -> list[Title]:
             is_question = is_near or kind == "fold"
         elif title not in answered or (last and last.index + 1 == title.index):
             is_question = False
-        elif is_quotation(model.block):
-            is_question = is_quotation(title.block) and _stands_alone(title, often_ask)
+        elif setting := setting_of(model.block) if kind in _UNMARKED else "":
+            is_alike = title.style == style and setting_of(title.block) == setting
+            is_question = is_alike and _stands_alone(title, model, asking)
         elif kind in _UNMARKED:
             number = (last.number if last else 0) + 1
             is_next = title.number == number != steps + 1 and next_number != number if last else title.number == 1
             is_question = is_near and ((is_next and bool(model.number)) or _list_of(title) in lists)
         else:
-            is_question = title.style == style and (kind != "bold" or _stands_alone(title, often_ask))
+            is_question = title.style == style and (kind != "bold" or _stands_alone(title, model, asking))
         if is_question:
             questions.append(title)
         steps = -1 if is_question else title.number or steps
@@ -168,24 +182,35 @@ def _labelled_and_alike(section: Section, answered: set[Title]) -> list[Title]:
     """Where the labelled questions are bold or folded, a label may have been forgotten."""
     labelled = [title for title in section.titles if title.kind == "labelled"]
     looks = {(title.block.is_bold, title.block.box.element.tag) for title in labelled}
+    depths = {title.block.box.depth for title in labelled}
     ends = {title.index + 1 for title in labelled}
 
     def is_alike(title: Title) -> bool:
         look = (title.block.is_bold, title.block.box.element.tag)
-        return title.kind not in _UNMARKED and look in looks and title.index not in ends and title.asks
+        is_question = title.asks or (title.kind == "fold" and title.block.box.depth in depths)
+        return title.kind not in _UNMARKED and look in looks and title.index not in ends and is_question
 
     return [title for title in section.titles if title.kind == "labelled" or (title in answered and is_alike(title))]
 
 
-def _stands_alone(title: Title, often_ask: bool) -> bool:
-    """Whether a bold line that does not ask is a question, and not a warning or a caption within an answer."""
+def _stands_alone(title: Title, model: Title, asking: float) -> bool:
+    """Whether a line that is set off but does not ask is a question, and not a warning or a caption in an answer.
+
+    `asking` is the share of such lines that do ask, as the `model` may.
+    """
     if title.number:
         return True
-    if title.is_repeated or (title.text.endswith(tuple(":：")) and often_ask):
+    if title.is_generic or (title.text.endswith(tuple(":：")) and asking >= _OFTEN):
         return False
-    if not often_ask or _OWN_STORY.match(title.text):
+    if asking < _OFTEN or _OWN_STORY.match(title.text) or (_heads_paragraph(title) and _heads_paragraph(model)):
         return True
-    return title.weight >= TELLS and not title.text.endswith(tuple(".!。！"))
+    return not title.text.endswith(tuple(".!。！")) and (title.weight >= TELLS or asking < _MOSTLY)
+
+
+def _heads_paragraph(title: Title) -> bool:
+    """Whether it has a line to itself, with more of its paragraph below."""
+    box = title.block.box
+    return box.element.tag == "p" and box.first == title.index < box.end - 1 and not title.block.runs_on
 
 
 def _next_numbers(titles: list[Title]) -> list[int]:

@@ -1,27 +1,20 @@
 """Decides for each heading whether it is a question, a category, a part of an answer, or something else."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 from statistics import fmean
 from typing import Literal
 
 from askonce.files.documents.blocks import Page
 from askonce.files.documents.inner_questions import Section, find_inner_questions
+from askonce.files.documents.stock_titles import ABOUT_THE_PAGE, CONTENTS, GROUP, PLATFORM, TROUBLESHOOTING
 from askonce.files.documents.titles import ASKS, COMPLAINS, NAMES, Title, count_words
 
 # A title that has no role is a part of the answer above it. What stands under `contents` is not missed.
 Role = Literal["question", "category", "top", "contents", "other"]
 
-_CONTENTS = re.compile(
-    r"(?:table of )?contents?|toc|index|on this page|in this article|(?:文章|本页|问题)?目[录錄]|索引"
-)
-_ABOUT_THE_PAGE = re.compile(
-    r"intro(?:duction)?|preface|overview|licen[sc]e|copyright|contribut(?:ing|ors)|credits|acknowledge?ments|see also"
-    r"|references|footnotes|related (?:articles|links|pages)|前言|简介|概述|致谢|参考(?:资料|链接)?|相关(?:文章|链接)"
-)
 _SUBTITLE = 100  # characters under a title or a category that do not make it a question
+_NEARLY_ALL = 0.75
 
 
 def roles_of(page: Page, titles: list[Title], pointers: set[int]) -> dict[Title, Role]:
@@ -31,7 +24,8 @@ def roles_of(page: Page, titles: list[Title], pointers: set[int]) -> dict[Title,
     root, wanted = sections[0], outline.faq_within()
     outline.roles |= dict.fromkeys(root.questions if not wanted else (), "question")
     if wanted:
-        outline.roles |= {section.heading: "other" for section in sections if section.heading}
+        inside = {each for section in wanted for each in _with_descendants(section)}
+        outline.roles |= {section.heading: "other" for section in sections if section.heading and section not in inside}
     outline.settle(wanted or root.children, within_answer=False)
     return outline.roles
 
@@ -63,36 +57,75 @@ def _with_descendants(section: Section) -> Iterator[Section]:
         yield from _with_descendants(child)
 
 
+def _topics(section: Section) -> list[Section]:
+    """The sections under it that could be entries. Beside "Cause" and "Fix", a heading is one more such part."""
+    is_platform = section.heading is not None and section.heading.is_named(PLATFORM)
+
+    def is_topic(child: Section) -> bool:
+        if child.heading and child.heading.is_repeated and not child.heading.is_part:  # as under Android and iOS
+            return is_platform or (child.asks and section.weight == NAMES) or not _is_generic(child)
+        return not _is_generic(child)
+
+    topics = list(filter(is_topic, section.children))
+    parts = sum(child.heading is not None and child.heading.is_part for child in section.children)
+    if parts >= len(topics) and not any(child.asks or child.questions for child in topics):
+        return []
+    return topics
+
+
+def _is_generic(section: Section) -> bool:
+    """A heading such as "Tips" or "Windows" starts a part of an answer, unless there are questions under it."""
+    assert section.heading
+    if not section.heading.is_generic or section.questions:
+        return False
+    if section.heading.is_part:
+        return not any(child.asks for child in section.children)
+    return all(map(_is_generic, section.children))
+
+
 class _Outline:
     def __init__(self, page: Page, sections: list[Section], pointers: set[int]) -> None:
         self.roles: dict[Title, Role] = {}
         self._page, self._sections, self._pointers = page, sections, pointers
-        weights = defaultdict(list)
+        self._topics = {section: _topics(section) for section in sections}
+        weights, nests = defaultdict(list), defaultdict(list)
         for section in sections:
             if section.heading and not section.is_top:
                 weights[section.heading.level].append(self._weight(section))
+                if not section.heading.is_named(ABOUT_THE_PAGE) and not section.heading.is_named(CONTENTS):
+                    nests[section.heading.level].append(bool(self._topics[section] or section.questions))
+        # For each level, the share of its headings that have others under them. One heading alone shows no habit.
+        self._nesting = defaultdict(float, {level: sum(each) / max(2, len(each)) for level, each in nests.items()})
         self._usual = defaultdict(float, {level: fmean(each) for level, each in weights.items()})
         self._has_begun = bool(sections[0].questions)
 
     def faq_within(self) -> list[Section]:
-        """Where a page about other things has sections that are called FAQ, those sections."""
-        if any(section.is_top and section.heading and section.heading.names_faq for section in self._sections):
+        """Where a page about other things has sections that are called FAQ, those and any on troubleshooting."""
+        sections = self._sections[1:]
+        if not sections or (sections[0].heading and sections[0].heading.names_faq):
             return []
         wanted: list[Section] = []
         inside: set[Section] = set()
-        for before, section in pairwise(self._sections):
-            is_named = section.heading is not None and section.heading.names_faq
-            goes_on = before in inside and section.asks  # at the wrong level
-            if section not in inside and (goes_on or (is_named and (section.children or section.questions))):
+        named: list[Title] = []
+        for before, section, after in zip(self._sections, sections, [*sections[1:], None], strict=False):
+            heading = section.heading
+            assert heading
+            has_entries = section.children or section.questions or (heading.is_just_faq and after and after.asks)
+            is_named = has_entries and (heading.names_faq or heading.is_named(TROUBLESHOOTING))
+            goes_on = before in inside and section.asks and before.heading and before.heading.level <= heading.level
+            if section not in inside and (is_named or goes_on):
                 wanted.append(section)
                 inside.update(_with_descendants(section))
+                named += [heading] if heading.names_faq else []
         outside = [
-            title.weight
+            title.weight >= COMPLAINS
             for section in self._sections
             if section not in inside and not section.is_top and not section.children
             for title in section.questions or filter(None, [section.heading])
         ]
-        return wanted if outside and 3 * sum(weight >= COMPLAINS for weight in outside) <= len(outside) else []
+        # A README has headings such as "Why another parser?" too. "Billing FAQ" may be one category of several.
+        most_asking = 2 / 3 if any(heading.is_just_faq for heading in named) else 1 / 3
+        return wanted if named and outside and fmean(outside) <= most_asking else []
 
     def settle(self, siblings: list[Section], *, within_answer: bool) -> None:
         beside_categories = 2 * sum(map(self._is_category, siblings)) > len(siblings)
@@ -100,7 +133,10 @@ class _Outline:
         for section in siblings:
             heading = section.heading
             assert heading
-            is_part = not self._stands_apart(section, follows_question) if within_answer else heading.is_part
+            if within_answer:
+                is_part = not self._stands_apart(section, follows_question)
+            else:
+                is_part = heading.is_part and _is_generic(section)
             if is_part and (within_answer or follows_question):
                 continue  # with all that is under it, since the answer may go on after that
             role = self.roles[heading] = self._role(section, heading, beside_categories)
@@ -113,27 +149,34 @@ class _Outline:
             self.settle(section.children, within_answer=holds_parts)
 
     def _role(self, section: Section, heading: Title, beside_categories: bool) -> Role:
-        name = heading.text.casefold().strip(":： ")
         size = self._own_text(section)
         is_category = self._is_category(section)
         if section.is_top:
             is_article = heading.weight >= COMPLAINS and not is_category and not heading.names_faq
             return "question" if is_article or (heading.asks and size > _SUBTITLE) else "top"
-        if is_category:  # What stands under it before its first question may be an answer too.
-            among_questions = self._usual[heading.level] >= COMPLAINS
-            is_answered = size > _SUBTITLE or (size > 0 and heading.weight >= COMPLAINS and among_questions)
-            is_question = heading.has_mark or (is_answered and (heading.asks or among_questions))
-            return "question" if is_question and not heading.names_faq else "category"
+        if is_category:
+            return "question" if self._has_own_answer(heading, size) else "category"
         if heading.asks:
             return "question"
-        if _CONTENTS.fullmatch(name) or (not size and section.start in self._pointers):
+        if heading.is_named(CONTENTS) or (not size and section.start in self._pointers):
             return "contents"
         if heading.is_just_faq or (not size and not section.children and heading.weight == NAMES):
             return "category"
-        is_preamble = not self._has_begun and self._usual[heading.level] > COMPLAINS and count_words(name) < 3
-        if _ABOUT_THE_PAGE.fullmatch(name) or (heading.weight == NAMES and (is_preamble or beside_categories)):
+        is_preamble = not self._has_begun and self._usual[heading.level] > COMPLAINS and count_words(heading.text) < 3
+        is_at_edge = beside_categories and (not self._has_begun or section is self._sections[-1])
+        if heading.is_named(ABOUT_THE_PAGE) or (heading.weight == NAMES and (is_preamble or is_at_edge)):
             return "other"
         return "question"
+
+    def _has_own_answer(self, heading: Title, size: int) -> bool:
+        """For a heading with questions under it, and `size` characters before the first of them."""
+        if heading.has_mark:
+            return True
+        if not size or heading.names_faq or heading.is_named(GROUP):
+            return False
+        if self._usual[heading.level] >= COMPLAINS:  # It stands among questions.
+            return size > _SUBTITLE or heading.weight >= COMPLAINS
+        return (heading.asks and size > _SUBTITLE) or (bool(heading.number) and self._nesting[heading.level] < 0.5)
 
     def _stands_apart(self, section: Section, follows_question: bool) -> bool:
         """Whether a heading under a question starts an entry of its own."""
@@ -150,18 +193,20 @@ class _Outline:
         """Whether what stands under the heading reads more like questions than the heading does."""
         if section.questions:
             return True
-        children = [child for child in section.children if child.heading and not child.heading.is_part]
-        if not children:
-            return False
         if section.is_whole_faq:
-            return True
-        if section.weight > NAMES and all(child.heading and child.heading.is_repeated for child in children):
+            return any(child.heading and not child.heading.is_part for child in section.children)
+        heading, topics = section.heading, self._topics[section]
+        if not heading or not topics:
             return False
-        below, own = fmean(map(self._pull, children)), self._score(section)
-        if section.weight == NAMES and any(child.asks for child in children):
+        if heading.is_named(GROUP) and not heading.asks and len(topics) > (heading.weight > NAMES):
             return True
-        is_bare = section.weight == NAMES and len(children) > 1 and not self._own_text(section)
-        return below > own + 0.05 or (is_bare and below > own - 0.2)
+        if heading.weight == NAMES and any(topic.asks for topic in topics):
+            return True
+        is_bare, nesting = not self._own_text(section), self._nesting[heading.level]
+        if is_bare and not heading.has_mark and nesting >= _NEARLY_ALL:
+            return True
+        lead = fmean(map(self._pull, topics)) - self._score(section)
+        return lead > (-0.2 if is_bare and heading.weight == NAMES and len(topics) > 1 and nesting >= 0.5 else 0.05)
 
     def _pull(self, section: Section) -> float:
         """The score of the section, or of what it holds if that is higher."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from askonce.entry import MAX_QUESTION
 from askonce.files.columns import Choice, Columns, find_columns, is_clear_name
 from askonce.files.documents.blocks import Box, Page
-from askonce.files.documents.titles import ASKS, Title, bare, weight_of
+from askonce.files.documents.titles import ASKS, COMPLAINS, Title, bare, weight_of
 from askonce.files.html_text import one_line
 from askonce.files.labels import ANSWER_LABEL
 from askonce.files.problems import FileError
@@ -73,7 +73,7 @@ def _header(cells: list[str], choice: Choice) -> Columns | None:
 def _asking_column(rows: list[list[str]]) -> int | None:
     for column in range(len(rows[0]) - 1):
         cells = [row[column] for row in rows if column < len(row) - 1]
-        asking = sum(len(cell) <= MAX_QUESTION and weight_of(bare(cell)) == ASKS for cell in cells)
+        asking = sum(len(cell) <= MAX_QUESTION and weight_of(bare(cell)) >= COMPLAINS for cell in cells)
         if 2 * asking >= len(rows):
             return column
     return None

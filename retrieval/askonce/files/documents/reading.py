@@ -50,6 +50,8 @@ def read_document(data: bytes, kind: str, out: Collector) -> None:
         losses = [*answer.losses]
         if each.holds_questions:
             losses.append("holds_questions")
+        if each.may_be_part:
+            losses.append("may_be_part")
         if answer.has_relative_links and not has_lost_links:
             has_lost_links = True
             losses.append("links_lost")

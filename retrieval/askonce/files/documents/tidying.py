@@ -48,6 +48,7 @@ _TO_TOP = re.compile(
 _DATELINE = re.compile(
     r"(?:this page (?:was )?)?last (?:modified|updated|edited).{0,50}|最后(?:更新|修改).{0,30}", re.I
 )
+_UNFOLD = re.compile(r"\W*(?:click (?:here )?to (?:expand|open|show)|点[击我此]?(?:展开|查看)(?:答案|详情)?)\W*", re.I)
 _UNRENAMED = (*HEADINGS, "dt", "li", "summary")
 _SMALL = 400  # characters; furniture with more text than this outside its links is taken for content
 _LONGEST_FOLD = 300  # characters
@@ -144,6 +145,8 @@ def _is_unwanted(element: HtmlElement) -> bool:
         )
     if tag in ("p", "small") and len(element) < 3 and _DATELINE.fullmatch(element.text_content().strip()):
         return True
+    if tag == "summary" and _UNFOLD.fullmatch(element.text_content()):
+        return True
     if tag == "button":
         return not _is_fold(element) and not any(True for _ in element.iterancestors(*HEADINGS))
     if tag in ("span", "i") and element.get("aria-hidden") == "true":
@@ -156,9 +159,8 @@ def _is_alone(link: HtmlElement) -> bool:
     previous, parent = link.getprevious(), link.getparent()
     before = previous.tail if previous is not None else parent.text if parent is not None else ""
     leads_back = re.search(r"(?i)back|返回|回到", link.text_content()) is not None
-    return (leads_back or not (before or "").rstrip()[-1:].isalnum()) and not (link.tail or "").lstrip(" ")[
-        :1
-    ].isalnum()
+    follows_word, precedes_word = (before or "").rstrip()[-1:].isalnum(), (link.tail or "").lstrip(" ")[:1].isalnum()
+    return (leads_back or not follows_word) and not precedes_word
 
 
 def _drop(root: HtmlElement, unwanted: list[HtmlElement]) -> None:

@@ -8,7 +8,8 @@ from typing import Literal
 
 from askonce.entry import MAX_QUESTION
 from askonce.files.documents.blocks import HEADINGS, Block, Box, Page
-from askonce.files.labels import ANSWER_LABEL, NUMBER, QUESTION_LABEL, without_label
+from askonce.files.documents.stock_titles import JUST_FAQ, MENTIONS_FAQ, PART, PLATFORM, name_of
+from askonce.files.labels import ANSWER_LABEL, NUMBER, PROBLEM_LABEL, QUESTION_LABEL, without_label
 
 Kind = Literal["heading", "labelled", "fold", "term", "bold", "cell", "item", "plain"]
 
@@ -19,30 +20,18 @@ _LONGEST_LINE = 300  # characters of a title that only its wording or its weight
 _MARK = re.compile(r"？|\?(?![\w.=])")
 _ENDS_ASKING = re.compile(r"(?:[?？][\W_]{0,4}|[?？] ?[(（][^()（）]{1,60}[)）]|吗|嗎|怎么办|怎麼辦)$")
 _INTERROGATIVE = re.compile(
-    r"^(?:how|why|what|when|where|which|who|can|could|do(?! not)|does|did|is|are|should|will|would)\b\S* \S+ \S|, how\b"
-    r"|如何|怎[么麼样樣]|[为為][何啥]|什[么麼]|是否|能否|可否|能不能|有没有|哪[里裡些个個儿]|在哪|多[久少]|[吗嗎呢]$",
+    r"^\W*(?:how|why|what|when|where|which|who|can|could|do(?! not)|does|did|is|are|should|will|would)\b\S* \S+ \S"
+    r"|, how\b|如何|怎[么麼样樣]|[为為][何啥]|什[么麼]|是否|能否|可否|能不能|有没有|哪[里裡些个個儿]|在哪|多[久少]|[吗嗎呢]$",
     re.IGNORECASE,
 )
 _COMPLAINT = re.compile(
-    r"^(?:i|my)\b|n['’]t\b|\b(?:not|no|cannot|unable|fail(?:s|ed)|crashes|hangs|stuck|missing|denied|slow|broken)\b"
+    r"^\W*(?:i|my)\b|n['’]t\b|\b(?:not|no|cannot|unable|fail(?:s|ed)|crashes|hangs|stuck|missing|denied|slow|broken)\b"
     r"|error\b.|. error$|^我"
     r"|[无無][法效响]|失[败敗效]|[报出]错|[错錯][误誤]."
     r"|不[了到上开能显生动工支]|打不|没有|闪退|崩溃|异常|卡[住顿死]",
     re.IGNORECASE,
 )
-_PART = re.compile(
-    r"(?:(?:step|option|method|solution|example|case) ?\d|(?:步骤|方法|方案|方式|情况) ?[\d一二三四五六]|第.步).*"
-    r"|(?:(?:possible|short|long) )?(?:note|tip|hint|warning|caution|important|info|danger|example|solution|answer"
-    r"|cause|reason|fix|workaround|resolution|symptom|explanation|detail)s?"
-    r"|注意(?:事项)?|提示|警告|说明|备注|示例"
-    r"|(?:可能|问题)?(?:原因|现象|描述)(?:分析)?|解决(?:方法|方案|办法)?",
-    re.IGNORECASE,
-)
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\u3400-\u9fff]+")
-_FAQ = re.compile(
-    r"\bfaqs?\b|frequently|common questions|^questions(?: (?:and|&) answers)?$|q ?& ?a|常[见見][问問]|[问問]答"
-)
-_JUST_FAQ = re.compile(r"(?:faqs?|frequently|asked|common|questions|and|answers|q|a|常[见見]|[问問][题題答]|解答|\W)+")
 _SIGNS = "+−-–▼▶▸►▾›»•·¶§🔗 "  # an accordion's arrow, a typed bullet
 
 
@@ -72,13 +61,24 @@ class Title:
         """Whatever is not a heading ranks below them all."""
         return int(str(self.block.box.element.tag)[1]) if self.kind == "heading" else 9
 
+    def make_part(self) -> None:
+        self.kind, self.weight, self.is_part = "plain", NAMES, True
+
+    def is_named(self, pattern: re.Pattern[str]) -> bool:
+        return pattern.fullmatch(name_of(self.text)) is not None
+
+    @property
+    def is_generic(self) -> bool:
+        """Whether it tells too little to stand without the title above it."""
+        return self.is_part or self.is_repeated or self.is_named(PLATFORM)
+
     @property
     def names_faq(self) -> bool:
-        return not self.asks and _FAQ.search(self.text.casefold()) is not None
+        return not self.asks and self.is_named(MENTIONS_FAQ)
 
     @property
     def is_just_faq(self) -> bool:
-        return self.names_faq and _JUST_FAQ.fullmatch(self.text.casefold()) is not None
+        return self.names_faq and self.is_named(JUST_FAQ)
 
     @property
     def has_mark(self) -> bool:
@@ -125,10 +125,12 @@ def item_of(block: Block) -> Box | None:
     return box if box and box.first == block.index else None
 
 
-def is_quotation(block: Block) -> bool:
-    """Whether the block is a quotation, and the whole of it."""
+def setting_of(block: Block) -> Literal["quotation", "italics", ""]:
+    """What sets the block off from the text around it, short of being bold."""
     box = block.box.parent if block.box.element.tag == "p" else block.box
-    return box is not None and box.element.tag == "blockquote" and box.end == box.first + 1
+    if box is not None and box.element.tag == "blockquote" and box.end == box.first + 1:
+        return "quotation"
+    return "italics" if block.is_italic else ""
 
 
 def find_titles(page: Page, declared: set[str]) -> list[Title]:
@@ -147,7 +149,36 @@ def find_titles(page: Page, declared: set[str]) -> list[Title]:
     counts = Counter((title.kind, title.text) for title in titles)
     for title in titles:
         title.is_repeated = counts[title.kind, title.text] > 1
+    _demote_descriptions(page, titles)
     return titles
+
+
+def _demote_descriptions(page: Page, titles: list[Title]) -> None:
+    """A "Problem:" only describes the title above it, unless such lines are bold, numbered or several under one."""
+    has_other_questions = sum(title.has_mark and title.kind != "labelled" for title in titles) > 1
+    doubtful: list[Title] = []
+    are_questions = is_in_answer = False
+    first_label = ""  # under the current title
+    for title in titles:
+        if title.kind in ("heading", "fold", "bold") and not title.is_part:
+            first_label, is_in_answer = "", title.has_mark and has_other_questions
+        label = PROBLEM_LABEL.match(title.block.text) if title.kind == "labelled" else None
+        if not label or title.block.box.element.tag == "summary" or _is_answered(page, title.block):
+            continue
+        word = label["word"].casefold()
+        if is_in_answer or first_label not in ("", word):  # such as "Symptom:" after "Problem:"
+            title.make_part()
+        else:
+            are_questions |= bool(first_label or label["number"] or (title.block.is_bold and title.text))
+            first_label = word
+            doubtful.append(title)
+    if not are_questions:
+        for title in doubtful:
+            title.make_part()
+
+
+def _is_answered(page: Page, block: Block) -> bool:
+    return block.index + 1 < len(page.blocks) and ANSWER_LABEL.match(page.blocks[block.index + 1].text) is not None
 
 
 def find_pointers(page: Page, titles: list[Title]) -> set[int]:
@@ -171,14 +202,13 @@ def _title(block: Block, page: Page, declared: set[str], numbers: dict[Box, int]
     if len(block.text) > MAX_QUESTION and element.tag not in HEADINGS and not QUESTION_LABEL.match(block.text):
         return None
     text, item, typed_number = bare(block.text), item_of(block), NUMBER.match(block.text)
-    after = page.blocks[block.index + 1].text if block.index + 1 < len(page.blocks) else ""
     is_labelled = bool(QUESTION_LABEL.match(block.text) or (declared and comparable(text) in declared))
-    is_answered = ANSWER_LABEL.match(after) is not None and not text.endswith(tuple(":："))
+    is_answered = _is_answered(page, block) and not text.endswith(tuple(":："))
     kind = _kind(block, is_labelled, item is not None)
     if not text and kind != "labelled":
         return None
     if kind in ("item", "plain"):
-        is_set_off = bool(item or typed_number or is_quotation(block))
+        is_set_off = bool(item or typed_number or setting_of(block))
         if len(text) > _LONGEST_LINE or not (is_set_off or is_answered or _ENDS_ASKING.search(text)):
             return None
         weight = weight_of(text)
@@ -186,7 +216,7 @@ def _title(block: Block, page: Page, declared: set[str], numbers: dict[Box, int]
             weight = TELLS  # "When it has started, log in."
     else:
         weight = weight_of(text)
-    is_part = _PART.fullmatch(text.rstrip(":：!！. ")) is not None and not is_labelled
+    is_part = PART.fullmatch(name_of(text)) is not None and not is_labelled
     weight = NAMES if is_part else ASKS if is_labelled or is_answered else weight
     if typed_number:
         number = int(typed_number["plain"] or typed_number["bracketed"] or 0)
