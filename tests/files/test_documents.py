@@ -164,6 +164,7 @@ def test_documents_as_people_write_them(pairs, name, text):
         ("## 页面 502|### 可能的原因|a|### 看日志|b|## 时差|### 背景|c|### 处理办法|d", ":页面 502|:时差"),
         ("## 缺少依赖|### Ubuntu / Debian|a|### Arch Linux|b|## 配置|c", ":缺少依赖|:配置"),
         ("# FAQ|## Is it free?|a|## Tips|### Can I cancel?|b", ":Is it free?|Tips:Can I cancel?"),
+        ("## Can I save?|### When playing a game|a|## Who?|b", ":Can I save?|:Who?"),
         # Categories that sound like questions, or hold only one
         ("## 客户端|### 托盘图标|a|## 账号|### 改密码|b|### 注销|c", "客户端:托盘图标|账号:改密码|账号:注销"),
         (
@@ -203,6 +204,8 @@ def test_questions_and_their_categories(read, text, expected):
         ("# FAQ|## 账户|### 改名|a|### 注销|b|## 退款|c|## 发票|d|## 运费|e", ("holds_questions", "账户")),
         ("## 1. Who?|a|2. Install fails|b|## 3. Why?|c", ("holds_questions", "Who?")),
         ("## How to pay|### By card|a|### By cash|b|## Orders|### Can I cancel?|c", ("may_be_part", "By card")),
+        ("## CI fails|a|### Not enough memory|b|### No timers|c|## Who?|d", ("holds_questions", "CI fails")),
+        ("## Who?|a|## Examples|b|## Why?|c", ("holds_questions", "Who?")),
         ("## Welcome|Hello|## Is it free?|Yes|## Who are you?|Us", ("text_left_out", "Welcome")),
         ("# FAQ|" + "Preamble " * 60 + "|## Is it free?|Yes", ("text_left_out", ("Preamble " * 60)[:60])),
         ("# Tool|## Install|Run it|## Usage|Go", ("few_questions", "Install")),

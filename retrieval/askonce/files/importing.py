@@ -12,15 +12,13 @@ from askonce.files.matching import Stored
 from askonce.files.merging import Merged, merge, remember
 from askonce.files.planning import Plan, plan
 from askonce.files.problems import naming
-from askonce.files.report import ImportReport
+from askonce.files.report import PREVIEWED, ImportReport, in_order
 from askonce.files.rows import Faq
 from askonce.files.screening import Wordings, screen, screen_files
 from askonce.knowledge_base import KnowledgeBase
 from askonce.progress import Progress, no_progress
 from askonce.store import attachments, collections, entries, journal
 from askonce.validation import Checked
-
-_PREVIEWED = 3  # entries
 
 
 def import_faq(
@@ -81,10 +79,10 @@ def import_faq(
         added=len(result.changed) - updated,
         updated=updated,
         unchanged=result.unchanged + sum(not note.skipped for note in merged.notes),
-        notes=tuple(sorted(notes, key=lambda note: (note.place.file, note.place.sheet, note.place.number))),
+        notes=in_order(notes),
         updated_questions=tuple(result.updated_questions),
         dry_run=dry_run,
-        first_entries=tuple(with_final_ids(entry, ids) for entry in result.changed[:_PREVIEWED]),
+        first_entries=tuple(with_final_ids(entry, ids) for entry in result.changed[:PREVIEWED]),
     )
 
 

@@ -5,6 +5,8 @@ from typing import Literal
 
 from askonce.entry import Entry
 
+PREVIEWED = 3  # entries
+
 Reason = Literal[
     "no_question",
     "no_answer",
@@ -146,3 +148,7 @@ class ImportReport:
     @property
     def conflicts(self) -> int:
         return sum(note.reason in ("conflict", "changed_twice") for note in self.notes)
+
+
+def in_order(notes: list[Note]) -> tuple[Note, ...]:
+    return tuple(sorted(notes, key=lambda note: (note.place.file, note.place.sheet, note.place.number)))

@@ -11,6 +11,7 @@ from askonce.entry import SHARED
 from askonce.errors import EntryError
 from askonce.files import Faq, FileError
 from askonce.files.problems import naming
+from askonce.files.report import PREVIEWED, in_order
 from askonce.files.screening import Wordings, screen, screen_files
 from askonce.inbox import Inbox
 from askonce.knowledge_base import KnowledgeBase
@@ -24,8 +25,6 @@ from askonce.sources.source_errors import NoSuchSourceError, SourceError
 from askonce.sources.source_rows import Source
 from askonce.store import attachments, collections, entries, journal
 from askonce.store.effects import NO_EFFECTS, Effects
-
-_PREVIEWED = 3  # entries
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,10 +175,10 @@ class Mirror:
             added=len(plan.put) - len(plan.replaced),
             updated=len(plan.replaced),
             unchanged=plan.unchanged,
-            notes=tuple(sorted(notes, key=lambda note: (note.place.file, note.place.sheet, note.place.number))),
+            notes=in_order(notes),
             updated_questions=tuple(entry.question for entry in plan.replaced.values()),
             dry_run=request.dry_run,
-            first_entries=tuple(plan.put.values())[:_PREVIEWED],
+            first_entries=tuple(plan.put.values())[:PREVIEWED],
             removed_questions=tuple(entry.question for entry in plan.removed),
             disputed_questions=tuple(entry.question for entry in (*plan.proposed.values(), *plan.proposed_removals)),
             declined_questions=tuple(plan.declined),

@@ -41,7 +41,7 @@ class Found:
     answer: range  # blocks
     after: Block  # the question's last block
     holds_questions: bool = False  # Something in the answer looks like another question.
-    may_be_part: bool = False  # It tells less than the heading above it, which was taken for its category.
+    may_be_part: bool = False  # The heading that was taken for its category reads like a question too.
 
 
 @dataclass(slots=True)
@@ -146,7 +146,7 @@ def _gather(page: Page, marked: list[Title], roles: dict[Title, Role]) -> list[F
         category = title.category or (above.text.rstrip(":：") if above else "")
         answer = range(last.index + 1, end) if title.answer is None else title.answer
         found.append(Found(title, [*shared, question.rstrip(":：")], category, answer, last))
-        if above and above.weight >= COMPLAINS > title.weight and not above.is_named(GROUP):
+        if above and above.weight >= COMPLAINS and not above.is_named(GROUP):
             found[-1].may_be_part = len(found) == 1 or found[-2].category != category
         shared = []
     return found
@@ -223,7 +223,7 @@ def _flag_buried_questions(page: Page, found: list[Found], unused: list[Title]) 
     for each in found:
         answer = each.answer
         within = unused[bisect_left(indexes, answer.start) : bisect_left(indexes, answer.stop - 1)]
-        signs = sum(_sign_of_question(title, each.title, styles) for title in within if not title.is_generic)
+        signs = sum(_sign_of_question(title, each.title, styles) for title in within)
         # The next question may have its number and lack its markup. A step has the one before it too.
         numbered = {title.number: title for title in within}
         if each.title.number and each.title.number not in numbered and (after := numbered.get(each.title.number + 1)):
@@ -237,8 +237,11 @@ def _sign_of_question(title: Title, question: Title, styles: set[tuple[object, .
     """For a title within the answer to `question`. One whole sign, or two halves, are worth a note."""
     ends_asking = title.asks and title.text.endswith(tuple("?？")) and count_words(title.text) > 1
     is_like_questions = title.style in styles
+    if title.is_generic:  # A lone "Examples" at the level of the questions may be one.
+        return title.kind == "heading" and title.style == question.style and not title.is_repeated
     if title.kind in ("item", "plain"):
-        return 0.5 * (ends_asking or (title.weight >= COMPLAINS and question.weight == NAMES))
+        has_text_below = scope_of(title.block).first == title.index
+        return 0.5 * (ends_asking or (has_text_below and title.weight >= COMPLAINS and question.weight == NAMES))
     if title.kind != "heading" and not is_like_questions:
         return ends_asking
     if title.weight >= COMPLAINS and count_words(title.text) > 1:

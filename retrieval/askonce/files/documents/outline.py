@@ -205,6 +205,8 @@ class _Outline:
         is_bare, nesting = not self._own_text(section), self._nesting[heading.level]
         if is_bare and not heading.has_mark and nesting >= _NEARLY_ALL:
             return True
+        if min(heading.weight, self._usual[heading.level]) >= COMPLAINS and not any(topic.asks for topic in topics):
+            return False  # It stands among questions, and those below it are its causes.
         lead = fmean(map(self._pull, topics)) - self._score(section)
         return lead > (-0.2 if is_bare and heading.weight == NAMES and len(topics) > 1 and nesting >= 0.5 else 0.05)
 

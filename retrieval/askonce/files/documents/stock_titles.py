@@ -27,7 +27,8 @@ PART = re.compile(
 # One answer for each of these is still one entry.
 PLATFORM = re.compile(
     r"(?=.{0,40}$)(?:on |for |在 ?)?"
-    r"(?:(?:windows|win|wsl|mac ?os|mac|os x|linux|unix|ubuntu|debian|centos|fedora|arch|android|ios|docker|安卓|苹果)"
+    r"(?:(?:windows|win|wsl|mac ?os|mac|os x|linux|unix|ubuntu|debian|centos|fedora|arch|android|ios|docker"
+    r"|mobile|desktop|安卓|苹果|手机|电脑|网页)"
     r"(?:[\W\d]|and|or|users?|[和或下上端]|系统|用户|平台)*+)+"
 )
 # "Audio issues" and 安装相关 head several questions, however much they sound like a complaint.

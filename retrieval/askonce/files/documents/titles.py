@@ -20,8 +20,9 @@ _LONGEST_LINE = 300  # characters of a title that only its wording or its weight
 _MARK = re.compile(r"？|\?(?![\w.=])")
 _ENDS_ASKING = re.compile(r"(?:[?？][\W_]{0,4}|[?？] ?[(（][^()（）]{1,60}[)）]|吗|嗎|怎么办|怎麼辦)$")
 _INTERROGATIVE = re.compile(
-    r"^\W*(?:how|why|what|when|where|which|who|can|could|do(?! not)|does|did|is|are|should|will|would)\b\S* \S+ \S"
-    r"|, how\b|如何|怎[么麼样樣]|[为為][何啥]|什[么麼]|是否|能否|可否|能不能|有没有|哪[里裡些个個儿]|在哪|多[久少]|[吗嗎呢]$",
+    r"^\W*(?:when )?(?:how|why|what|where|which|who|can|could|do(?! not)|does|did|is|are|should|will|would)\b"
+    r"\S* \S+ \S|^when to\b|, how\b"
+    r"|如何|怎[么麼样樣]|[为為][何啥]|什[么麼]|是否|能否|可否|能不能|有没有|哪[里裡些个個儿]|在哪|多[久少]|[吗嗎呢]$",
     re.IGNORECASE,
 )
 _COMPLAINT = re.compile(
