@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -35,6 +35,7 @@ def ask(
     """Ask a question, or a file of them."""
     from askonce_bot.desk import Desk
     from askonce_bot.desk.answering import Manner, Question
+    from askonce_bot.desk.verdict_json import verdict_record
 
     if (text is None) == (batch is None):
         raise AskonceError("Give either a message in quotes or --batch FILE.")
@@ -49,7 +50,7 @@ def ask(
         verdicts = _in_parallel(partial(desk.answering.judge, chosen), questions, config.ranker)
         for message, verdict in zip(messages, verdicts, strict=True):
             if as_json:
-                print_json(_as_json(verdict, explain))
+                print_json(verdict_record(verdict, explain=explain))
                 continue
             if batch:
                 print(f"> {message}")
@@ -76,11 +77,13 @@ def describe(verdict: "Verdict") -> str:
 
 
 def _described(verdict: "Verdict") -> str:
+    from askonce_bot.desk.verdict_json import version_for
+
     if verdict.calls_staff:
         return "No answer: it asks for a person or complains, so the bot would call the staff."
     headings = [_heading(c) for c in verdict.result.candidates if c.entry in verdict.entries]
     if verdict.decision == "answer":
-        return f"{headings[0]}\n{verdict.entries[0].answer}"
+        return f"{headings[0]}\n{version_for(verdict.entries[0], verdict.text).answer}"
     if verdict.decision == "suggest":
         return "\n  ".join(["Did you mean:", *headings])
     return (
@@ -101,30 +104,6 @@ def _lines(path: Path) -> list[str]:
 
 def _heading(candidate: Candidate) -> str:
     return f"{candidate.entry.id}. {candidate.entry.question} ({candidate.confidence:.0%})"
-
-
-def _as_json(verdict: "Verdict", explain: bool) -> dict[str, object]:
-    def candidate(c: Candidate) -> dict[str, object]:
-        plain = {
-            "id": c.entry.id,
-            "question": c.entry.question,
-            "answer": c.entry.answer,
-            "markup": asdict(c.entry.markup),
-            "confidence": c.confidence,
-            "suggested": c.suggested,
-        }
-        conflict = c.conflict and asdict(c.conflict)
-        reasons = {"phrasing": c.phrasing, "evidence": c.evidence, "terms": c.terms, "conflict": conflict}
-        return plain | reasons if explain else plain
-
-    result = verdict.result
-    plain: dict[str, object] = {"decision": verdict.decision, "candidates": [candidate(c) for c in result.candidates]}
-    if verdict.calls_staff:
-        plain["calls_staff"] = True
-    if verdict.further:
-        plain["further"] = [_as_json(each, explain) for each in verdict.further]
-    reasons = {"ranker": result.ranker, "terms": result.terms, "repairs": result.repairs, "stages": result.stages}
-    return plain | reasons if explain else plain
 
 
 def _explanation(verdict: "Verdict") -> str:

@@ -9,6 +9,8 @@ from askonce_bot.desk.feedback import Ballot
 from askonce_bot.desk.keys import ApiKey
 from askonce_bot.desk.settings import Collection
 
+_TOKEN_BITS = 52  # JavaScript holds such a number exactly.
+
 
 @dataclass(frozen=True, slots=True)
 class Enquirer:
@@ -23,20 +25,22 @@ class Enquiries:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
 
-    def ask(self, enquirer: Enquirer, text: str, *, overheard: bool = False) -> list[tuple[Verdict, int]]:
-        """The verdict on each question of the message, with the token for feedback on it."""
+    def ask(self, enquirer: Enquirer, text: str, *, overheard: bool = False) -> tuple[Verdict, list[int]]:
+        """The verdict, and a token for feedback on each question of the message."""
         answering, collection = self._desk.answering, enquirer.collection
         question = Question(text, "overheard" if overheard else "direct", private=True)
         first = answering.judge(collection, question)
-        verdicts = [(verdict, secrets.randbits(52)) for verdict in (first, *first.further)]
-        for verdict, token in verdicts:
+        tokens = []
+        for verdict in (first, *first.further):
+            token = secrets.randbits(_TOKEN_BITS)
+            tokens.append(token)
             chat_id, asker_id = self.ballot(enquirer, token).member
             # With an empty way back it is a private question, whose answer is sent to nobody.
             occasion = Occasion((chat_id, token), token, asker_id, reply_to="", may_offer=True)
             # Staff could not reply to a call, so it waits in the inbox, and the program is told.
             noted = replace(verdict, calls_staff=False, wants_help=True) if verdict.calls_staff else verdict
             answering.respond(collection, question, noted, occasion)
-        return verdicts
+        return first, tokens
 
     def ballot(self, enquirer: Enquirer, token: int) -> Ballot:
         digests, key_id = self._desk.digests, enquirer.key.id

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from askonce.entry import Markup, Span
+from askonce.entry import Markup, Span, Translation
 from askonce.inbox import Proposal
 from web_site import ASKONCE, ENVIRONMENT, eventually, words_of
 
@@ -43,6 +43,18 @@ def test_questions_and_feedback_count_in_the_statistics_and_the_inbox(site, grou
     cards = caller.get("inbox").json()["cards"]
     assert [(card["kind"], card["people"]) for card in cards] == [("unanswered", 2), ("unhelpful", 1)]
     assert all(card["private"] for card in cards)
+
+
+def test_an_answer_comes_in_the_language_of_the_question(site, group, add):
+    add(phrasings=["怎么重置密码"], translations=[Translation("zh", "点忘记密码。")])
+    replies = (site.caller(group).post("ask", json={"text": text}) for text in ("怎么重置密码", "reset my password"))
+    assert [reply.json()["candidates"][0]["answer"] for reply in replies] == ["点忘记密码。", "Press Forgot password."]
+
+
+def test_a_call_for_a_person_is_reported_and_waits_in_the_inbox(site, group):
+    caller = site.caller(group)
+    assert caller.post("ask", json={"text": "let me talk to a human"}).json()["calls_staff"]
+    assert [card["examples"] for card in caller.get("inbox").json()["cards"]] == [["let me talk to a human"]]
 
 
 def test_a_pick_from_an_offer_is_proposed_to_staff(site, group, add):
@@ -83,8 +95,17 @@ def test_every_part_of_an_entry_comes_back_as_it_was_given(site, group, add):
         "translations": [{"language": "zh", "answer": "有。"}],
         "markup": {"follow_ups": [{"text": "More", "entry_id": add().id}], "page": "https://example.org/app"},
     }
-    made = site.caller(group).post("entries", json=given | {"extra": {"own": [1]}}).json()
+    caller = site.caller(group)
+    made = caller.post("entries", json=given | {"extra": {"own": [1]}}).json()
     assert made == given | {"own": [1], "phrasings": [], "id": made["id"], "fingerprint": made["fingerprint"]}
+    path = f"entries/{made['id']}"
+    assert caller.patch(path, json=made).json() == made
+    assert caller.patch(path, json={"own": 2}).json()["own"] == 2
+    assert "'anwser'" in caller.patch(path, json={"anwser": "No."}).json()["error"]["message"]
+    headers = {"content-type": "application/json"}
+    assert caller.patch(path, content=b'{"own": NaN}', headers=headers).status_code == 422
+    # The page no longer has the whole answer.
+    assert caller.patch(path, json={"answer": "No."}).json()["markup"].keys() == {"follow_ups"}
 
 
 def test_cards_are_answered_attached_approved_and_dismissed(site, group):

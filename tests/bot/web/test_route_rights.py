@@ -169,6 +169,8 @@ def test_no_id_reaches_another_collection(site, group, ann, add):
         ann.send_form("entries/new", question="q", answer="a", follow_up_text="", follow_up_entry=f"#{entry.id}"),
         ann.send_form("entries/new", question="q", answer="a", file=picture.file_id),
         caller.post(f"inbox/{own_card}/attach", json={"entry_id": entry.id}),
+        caller.patch(f"entries/{own.id}", json={"markup": {"media": {"type": "photo", "file_id": picture.file_id}}}),
+        caller.patch(f"entries/{own.id}", json={"markup": {"follow_ups": [{"text": "x", "entry_id": entry.id}]}}),
     ):
         assert (reply.is_client_error, "secret" in reply.text) == (True, False), reply.request.content
     for path in (

@@ -1,13 +1,10 @@
 """What any key may do: ask, and say how it went."""
 
-from dataclasses import asdict
-
 from fastapi import APIRouter
 from starlette.responses import JSONResponse, Response
 
-from askonce.entry import Entry
-from askonce_bot.desk.answering import Verdict
 from askonce_bot.desk.console_enquiries import Enquirer
+from askonce_bot.desk.verdict_json import answer_record, verdict_record
 from askonce_bot.web.api.callers import ERRORS, AnyKey, Caller
 from askonce_bot.web.api.schemas import AskBody, AskReply, FeedbackBody, JsonObject, PickBody, WholeAnswerReply
 from askonce_bot.web.downloads import answer_file
@@ -19,9 +16,11 @@ router = APIRouter(tags=["asking"], responses=ERRORS)
 @router.post("/ask", response_model=AskReply, summary="Ask a question. It counts in the statistics and the inbox")
 async def ask(caller: AnyKey, body: AskBody) -> Response:
     console, enquirer = caller.console, _enquirer(caller, body.user)
-    verdicts = await console.ranked(lambda: console.enquiries.ask(enquirer, body.text, overheard=body.overheard))
-    first, *further = (_verdict(verdict) | {"ask_id": token} for verdict, token in verdicts)
-    return JSONResponse(first | ({"further": further} if further else {}))
+    verdict, tokens = await console.ranked(lambda: console.enquiries.ask(enquirer, body.text, overheard=body.overheard))
+    reply = verdict_record(verdict)
+    for record, token in zip((reply, *reply.get("further", ())), tokens, strict=True):
+        record["ask_id"] = token
+    return JSONResponse(reply)
 
 
 @router.post("/feedback", status_code=204, summary="Say whether an answer helped")
@@ -42,7 +41,7 @@ def pick(caller: AnyKey, body: PickBody) -> None:
 @router.get("/answers/{entry_id}", response_model=WholeAnswerReply, summary="An answer, as for a follow-up")
 def get_answer(caller: AnyKey, entry_id: Id) -> JsonObject:
     entry = caller.console.desk.browsing.visible(caller.collection, entry_id)
-    return _answer(entry) | {"translations": entry.translations}
+    return answer_record(entry) | {"translations": entry.translations}
 
 
 @router.get(
@@ -54,16 +53,3 @@ async def get_file(caller: AnyKey, file_id: str) -> Response:
 
 def _enquirer(caller: Caller, user: str) -> Enquirer:
     return Enquirer(caller.key, caller.collection, user)
-
-
-def _verdict(verdict: Verdict) -> JsonObject:
-    candidates = [
-        _answer(each.entry) | {"confidence": each.confidence, "suggested": each.suggested}
-        for each in verdict.result.candidates
-    ]
-    calls = {"calls_staff": True} if verdict.calls_staff else {}
-    return {"decision": verdict.decision, "candidates": candidates, **calls}
-
-
-def _answer(entry: Entry) -> JsonObject:
-    return {"id": entry.id, "question": entry.question, "answer": entry.answer, "markup": asdict(entry.markup)}

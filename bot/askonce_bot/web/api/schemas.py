@@ -102,9 +102,8 @@ class EntryParts(Body):
     def _can_be_given_back(self) -> Self:
         """Python reads NaN, half a surrogate pair and any depth, and none of those could be written in a reply."""
         try:
-            json.dumps(
-                self.model_dump(mode="json") | {"extra": self.extra}, allow_nan=False, ensure_ascii=False
-            ).encode()
+            everything = [self.model_dump(mode="json"), self.extra, self.model_extra]  # The dump turns NaN into null.
+            json.dumps(everything, allow_nan=False, ensure_ascii=False).encode()
         except ValueError:
             raise ValueError("it must be valid JSON in valid Unicode, and not nested deeply") from None
         return self
@@ -117,7 +116,9 @@ class NewEntryBody(EntryParts):
 
 
 class EntryPatchBody(EntryParts):
-    """What is left out stays as it is."""
+    """What is left out stays as it is. Keys of your own that the entry already has may stand as in a reply."""
+
+    model_config = ConfigDict(extra="allow")
 
     question: Wording = Field(default_factory=str)
     answer: AnswerText = ""
