@@ -1,6 +1,9 @@
 """Times the console and the API in the real `askonce run`, against the fake Bot API server. Linux only.
 
 usage: OPENBLAS_NUM_THREADS=1 python benchmarks/web_console.py DATA_FOLDER WORK_FOLDER [--entries N] [--ranker tfidf]
+       [--waiting N]
+
+--waiting is the number of questions in the inbox, which is full by default.
 """
 
 import argparse
@@ -22,13 +25,14 @@ from texts import PHRASINGS_AN_ENTRY, Texts, database
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from askonce import Entry, KnowledgeBase, Settings
+from askonce.inbox.inbox import MAX_QUESTIONS
 from askonce_bot.config import Config
 from askonce_bot.desk import Desk
 from askonce_bot.desk.console_public import PublicFaqs
 from askonce_bot.desk.statistics import Asked
 from web_site import Site, Visitor, words_of
 
-ASKED, WAITING = 30_000, 300  # questions of the last 30 days, and of those the ones in the inbox
+ASKED = 30_000  # questions of the last 30 days
 REPEATS = 10  # of each page
 
 
@@ -66,6 +70,15 @@ def cpu_ms(site: Site) -> float:
     return 1000 * sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
+def wait_until_idle(site: Site) -> None:
+    """A page may leave work behind, which a person's next click would not meet."""
+    while True:
+        before = cpu_ms(site)
+        time.sleep(0.05)
+        if cpu_ms(site) == before:
+            return
+
+
 def telegram_ms(site: Site, question: str) -> float:
     start = time.time()
     return 1000 * (site.whisper(site.bob, question).time - start)
@@ -78,12 +91,16 @@ def time_pages(site: Site, owner: Visitor, messages: list[str]) -> None:
     pages += ["history", "history/1", "rules", "settings", "editors", "keys", "/faq/shared", "/faq/shared?q={}"]
     print(f"{'page':26} first ms  median ms  server's CPU ms")
     for page in pages:
-        times, used = [], cpu_ms(site)
+        times, used = [], 0.0
         for message in messages[:REPEATS]:
-            start = time.perf_counter()
+            if page in ("inbox", "statistics"):  # Someone has asked since the last look.
+                site.desk.inbox.record("shared", f"{message} {page}", asker=message)
+            start, before = time.perf_counter(), cpu_ms(site)
             owner.get((site.url if page.startswith("/") else "") + page.format(message)).raise_for_status()
             times.append(1000 * (time.perf_counter() - start))
-        print(f"{page:26} {times[0]:8.0f} {median(times):10.0f} {(cpu_ms(site) - used) / REPEATS:16.0f}")
+            used += cpu_ms(site) - before
+            wait_until_idle(site)
+        print(f"{page:26} {times[0]:8.0f} {median(times):10.0f} {used / REPEATS:16.0f}")
 
 
 def time_asking(site: Site, messages: list[str]) -> None:
@@ -119,11 +136,11 @@ def time_answers_in_an_import(site: Site, entries: list[Entry], question: str) -
     print(f"  of {len(times)}: median {median(times):.0f}, 90% within {late:.0f}, slowest {max(times):.0f}")
 
 
-def main(data: Path, work: Path, count: int, ranker: str) -> None:
+def main(data: Path, work: Path, count: int, ranker: str, waiting: int) -> None:
     texts = Texts(data)
     entries = texts.entries(count * PHRASINGS_AN_ENTRY)
     entries = [replace(entry, category=f"Category {number % 20}") for number, entry in enumerate(entries)]
-    messages = texts.messages(entries, 200 + 2 * WAITING)
+    messages = texts.messages(entries, 200 + 2 * waiting)
     folder = prepared(work, entries, messages[200::2], ranker)
     settings = {"ranker": ranker, "member_limit": 1000}
     with Site(folder).running(web_url="", **settings) as site:
@@ -150,4 +167,5 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path)
     parser.add_argument("--entries", dest="count", type=int, default=10_000)
     parser.add_argument("--ranker", default="hybrid")
+    parser.add_argument("--waiting", type=int, default=MAX_QUESTIONS)
     main(**vars(parser.parse_args()))

@@ -29,11 +29,11 @@ ASKONCE = Path(sys.executable).with_name("askonce")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("ASKONCE_")}
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=60, pause=0.02):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+        time.sleep(pause)
     return result
 
 
@@ -80,7 +80,8 @@ class Visitor(httpx.Client):
 
     def finished(self, page):
         """The page of a job, once its work is done."""
-        return eventually(lambda: "data-follow" not in (latest := self.get(page.url)).text and latest)
+        eventually(lambda: "data-finished" in self.get(page.url, params={"piece": 1}).text, pause=0.2)
+        return self.get(page.url)
 
     @staticmethod
     def _check(response):

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -43,18 +44,21 @@ async def _telegram_line(config: "Config", token: str) -> AsyncIterator["Telegra
     """It has connections of its own, so a browser's downloads never hold up an answer."""
     from telegram.error import TelegramError
 
+    from askonce.store.attachments import Attachment
     from askonce_bot.telegram.host import connected
     from askonce_bot.telegram.roster import TelegramRoster
     from askonce_bot.web.console import TelegramLine
 
     async with connected(token, config.telegram) as bot:
 
-        async def download(file_id: str) -> bytes | None:
+        async def download(file_id: str) -> Attachment | None:
             try:
                 file = await bot.get_file(file_id)
-                return bytes(await file.download_as_bytearray(read_timeout=_DOWNLOAD_TIMEOUT))
+                data = await file.download_as_bytearray(read_timeout=_DOWNLOAD_TIMEOUT)
             except (TelegramError, OSError):
                 return None
+            # The ending lets a computer open the file. The rest of the path holds the token.
+            return Attachment("file" + PurePosixPath(file.file_path or "").suffix, bytes(data))
 
         # The bot itself renames a group that has been upgraded.
         yield TelegramLine(TelegramRoster(bot, on_migrated=lambda old, new: None), download)

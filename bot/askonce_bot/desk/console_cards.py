@@ -1,5 +1,6 @@
 """The inbox as a screen shows it: many cards at once, each with the entries that may answer it."""
 
+import threading
 from dataclasses import dataclass, replace
 
 from askonce.entry import Entry
@@ -10,6 +11,8 @@ from askonce_bot.desk import Desk
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.settings import Collection
 from askonce_bot.desk.throttling import HOUR, Expiring
+
+LARGE = 200  # cards. Placing one new question reads them all, which from here on takes too long for a page.
 
 _LIKELY = 3  # entries
 
@@ -26,6 +29,7 @@ class CardBoard:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._store = desk, desk.kb.store
         self._ranked: Expiring[object, list[Likely]] = Expiring(200, HOUR)
+        self._placing = threading.Lock()  # Pages that are opened together would each do the same work.
 
     def count(self, collection: str) -> int:
         """Quick. New questions count singly until the next listing has put them on their cards."""
@@ -34,10 +38,29 @@ class CardBoard:
             return int(db.execute(query, [collection]).fetchone()[0])
 
     def ids(self, collection: str) -> list[int]:
-        """Those that staff have replied to, and then the most asked."""
+        """Those that staff have replied to, and then the most asked. New questions are first put on their cards."""
         self._desk.batch.flush()
-        self._desk.inbox.settle_answered()
-        return self._desk.inbox.card_ids(collection)
+        with self._placing:
+            self._desk.inbox.settle_answered()
+            return self._desk.inbox.card_ids(collection)
+
+    def ids_at_once(self, collection: str) -> list[int]:
+        """As `ids`, but in a large inbox the new questions are left out until `ids` has been called."""
+        self._desk.batch.flush()
+        with self._store.read() as db:
+            placed = card_rows.in_order(db, collection)
+        return placed if len(placed) > LARGE else self.ids(collection)
+
+    def most_asked(self, collection: str, limit: int) -> list[Card]:
+        """Of members' questions. In a large inbox, a new one counts by itself."""
+        self._desk.batch.flush()
+        if self.count(collection) <= LARGE:
+            self.ids(collection)
+        query = f"""SELECT g.id FROM open_cards g JOIN inbox_wordings w ON w.group_id = g.id
+                    JOIN inbox_asks ON wording_id = w.id WHERE collection_id = {BY_NAME}
+                    GROUP BY g.id ORDER BY count(DISTINCT asker) DESC, g.time DESC LIMIT ?"""
+        with self._store.read() as db:
+            return self.cards(collection, [card_id for (card_id,) in db.execute(query, [collection, limit])])
 
     def cards(self, collection: str, card_ids: list[int]) -> list[Card]:
         """Those that are still open, without their suggestions."""

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from starlette.requests import Request
 
+from askonce.store.attachments import Attachment
 from askonce_bot.desk import Desk
 from askonce_bot.desk.access import Roster
 from askonce_bot.desk.console_cards import CardBoard
@@ -35,7 +36,7 @@ class TelegramLine:
     """All that the console asks of Telegram. The token stays with whoever made this."""
 
     roster: Roster
-    download: Callable[[str], Awaitable[bytes | None]]  # by file id
+    download: Callable[[str], Awaitable[Attachment | None]]  # by file id
 
 
 class Console:

@@ -23,12 +23,14 @@ def differences(before: Entry | None, after: Entry | None) -> dict[str, list[Run
 
 
 def _texts(entry: Entry | None) -> dict[str, str]:
-    def text(value: object) -> str:
-        if isinstance(value, tuple):
-            return "\n".join(" · ".join(row) if isinstance(row, tuple) else f"📎 {row[-8:]}" for row in value)
-        return value if isinstance(value, str) else "✓" if value else ""
-
-    return {name: text(value) for name, value in asdict(EntryForm.of(entry) if entry else EntryForm()).items()}
+    """Each field of the editor as lines of text."""
+    form = EntryForm.of(entry) if entry else EntryForm()
+    texts = asdict(form)
+    for name in ("translations", "buttons", "follow_ups"):
+        texts[name] = "\n".join(" · ".join(row) for row in texts[name])
+    texts["files"] = "\n".join(f"📎 {file_id[-8:]}" for file_id in form.files)
+    texts["follow_up_only"] = "✓" if form.follow_up_only else ""
+    return texts
 
 
 def _runs(old: str, new: str) -> Iterator[Run]:
@@ -37,10 +39,8 @@ def _runs(old: str, new: str) -> Iterator[Run]:
         old_words, new_words = old.splitlines(keepends=True), new.splitlines(keepends=True)
     removed = added = ""
     for step in Indel.opcodes([word.rstrip() for word in old_words], [word.rstrip() for word in new_words]):
-        was, now = (
-            "".join(old_words[step.src_start : step.src_end]),
-            "".join(new_words[step.dest_start : step.dest_end]),
-        )
+        was = "".join(old_words[step.src_start : step.src_end])
+        now = "".join(new_words[step.dest_start : step.dest_end])
         if step.tag != "equal":
             removed, added = removed + was, added + now
             continue

@@ -7,6 +7,8 @@ from urllib.parse import quote
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
+from askonce.entry import Media
+from askonce.store.attachments import Attachment
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.web.console import Console
 
@@ -22,16 +24,11 @@ _SIGNATURES = {
 
 async def answer_file(console: Console, collections: Sequence[str], file_id: str, *, unsaved: bool = False) -> Response:
     media = await run_in_threadpool(console.files.find, collections, file_id, unsaved=unsaved)
-    data, name = None, ""
-    if media and media.is_attachment:
-        if attachment := await run_in_threadpool(console.files.attachment, media):
-            data, name = attachment.data, attachment.name
-    elif media and console.telegram and re.fullmatch(r"[\w=-]+", file_id, re.ASCII):  # An imported id may be a path.
-        data, name = await console.telegram.download(file_id), media.type
-    if data is None:
+    file = await _contents(console, media) if media else None
+    if file is None:
         raise Refusal("web_errors.not_found")
-    shown_as = next((kind for start, kind in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
-    response = Response(data, media_type=shown_as) if shown_as else download(name, data)
+    shown_as = next((kind for start, kind in _SIGNATURES.items() if re.match(start, file.data, re.DOTALL)), None)
+    response = Response(file.data, media_type=shown_as) if shown_as else download(file.name, file.data)
     response.headers["cache-control"] = "private, max-age=600"  # The editor's preview is drawn again at each pause.
     return response
 
@@ -39,3 +36,10 @@ async def answer_file(console: Console, collections: Sequence[str], file_id: str
 def download(name: str, data: bytes) -> Response:
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
     return Response(data, headers=headers, media_type="application/octet-stream")
+
+
+async def _contents(console: Console, media: Media) -> Attachment | None:
+    if media.is_attachment:
+        return await run_in_threadpool(console.files.attachment, media)
+    is_an_id = re.fullmatch(r"[\w=-]+", media.file_id, re.ASCII)  # An imported one may be a path.
+    return await console.telegram.download(media.file_id) if console.telegram and is_an_id else None

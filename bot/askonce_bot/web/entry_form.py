@@ -10,7 +10,8 @@ from askonce.entry import Button, Entry, FollowUp, Media, Translation
 from askonce.files.spans import is_link, is_page
 from askonce_bot.desk.listing import EntryFilter
 from askonce_bot.desk.refusal import Refusal
-from askonce_bot.web.tags import tagged, untagged
+from askonce_bot.web.tags import retagged, tagged
+from askonce_bot.web.templating import whole_number
 from askonce_bot.web.visits import Visit
 
 _NUMBER = re.compile(r"[#＃](\d{1,15})(?: .*)?|(\d{1,15})")  # as typed, or as chosen from the list
@@ -85,19 +86,18 @@ class EntryForm:
         markup = entry.markup
         match name:
             case "answer":
-                answer, spans = untagged(self.answer)
+                answer, spans = retagged(self.answer, entry.answer, markup.spans)
                 return replace(entry, answer=answer, markup=replace(markup, spans=spans))
             case "phrasings":
                 stored = {one_line(text): text for text in entry.phrasings}  # One may have line breaks.
                 return replace(entry, phrasings=tuple(stored.get(line, line) for line in self.phrasings.split("\n")))
             case "translations":
-                versions = (Translation(language, *untagged(answer)) for language, answer in self.translations)
-                return replace(entry, translations=tuple(versions))
+                return replace(entry, translations=tuple(_translation(entry, *row) for row in self.translations))
             case "files":
                 files = [_file(visit, file_id) for file_id in self.files]
                 markup = replace(markup, media=files[0] if files else None, album=tuple(files[1:]))
             case "buttons":
-                markup = replace(markup, buttons=tuple(_button(at, *row) for at, row in enumerate(self.buttons)))
+                markup = replace(markup, buttons=_buttons(self.buttons))
             case "follow_ups":
                 known = {f"#{each.entry_id}": each.entry_id for each in markup.follow_ups}
                 markup = replace(markup, follow_ups=tuple(_follow_up(visit, known, *row) for row in self.follow_ups))
@@ -141,11 +141,21 @@ def _file(visit: Visit, file_id: str) -> Media:
     return media
 
 
-def _button(position: int, text: str, url: str, row: str) -> Button:
-    """Without a row, it gets one of its own."""
-    if not text or not is_link(url):
-        raise Refusal("web_editor.bad_button", button=text or url)
-    return Button(text, url, max(0, int(row) - 1) if row.isdecimal() and len(row) < 4 else position)
+def _translation(entry: Entry, language: str, typed: str) -> Translation:
+    old = next((each for each in entry.translations if each.language == language.lower()), Translation(language, ""))
+    return Translation(language, *retagged(typed, old.answer, old.spans))
+
+
+def _buttons(rows: Rows) -> tuple[Button, ...]:
+    """One without a row number gets a row of its own, below those before it."""
+    buttons: list[Button] = []
+    for text, url, row in rows:
+        if not text or not is_link(url):
+            raise Refusal("web_editor.bad_button", button=text or url)
+        last = max((button.row for button in buttons), default=-1)
+        number = whole_number(row)
+        buttons.append(Button(text, url, number - 1 if number else last + 1))
+    return tuple(buttons)
 
 
 def _follow_up(visit: Visit, known: dict[str, int], text: str, typed: str) -> FollowUp:

@@ -56,7 +56,8 @@ _CODES = {
     500: "internal",
     503: "unavailable",
 }
-_TYPED = ("question", "answer", "phrasings", "translation")  # the fields that take long to write
+# The editor's fields that are shown back if it cannot be opened again.
+_TYPED = ("question", "answer", "phrasings", "category", "translation", "button_text", "button_url", "follow_up_text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +89,8 @@ def trouble(t: Catalogue, error: Refusal | errors.AskonceError) -> Trouble:
 
 
 def error_reply(request: Request, error: Exception) -> Response:
-    if request.scope["path"].startswith("/api/"):
+    path = request.scope["path"]
+    if path.startswith("/api/"):
         found = _trouble_of(request, catalogue(ENGLISH), error)
         challenge = {"www-authenticate": "Bearer"} if found.status == 401 else {}
         body = {"error": {"code": _CODES[found.status], "message": found.message.encode(errors="replace").decode()}}
@@ -98,17 +100,16 @@ def error_reply(request: Request, error: Exception) -> Response:
     found = _trouble_of(request, t, HTTPException(404) if isinstance(error, RequestValidationError) else error)
     form = getattr(request.state, "form", None)
     typed = [text for name in _TYPED for text in form.getlist(name) if text and isinstance(text, str)] if form else []
-    response = render(request, t, "error_page.html", found.status, trouble=found, typed=typed, back=_back(request))
+    values = {"trouble": found, "typed": typed, "back": _back(request), "is_public": path.startswith("/faq/")}
+    response = render(request, t, "error_page.html", found.status, **values)
     response.headers.update(found.headers)
     return response
 
 
 def _back(request: Request) -> str:
     """The page that the visitor came from, if it is one of ours."""
-    referer, origins = (
-        request.headers.get("referer", ""),
-        console_of(request).address.origins(request.headers.get("host", "")),
-    )
+    referer = request.headers.get("referer", "")
+    origins = console_of(request).address.origins(request.headers.get("host", ""))
     return referer if any(referer.startswith(f"{origin}/c/") for origin in origins) else ""
 
 

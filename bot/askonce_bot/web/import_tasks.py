@@ -19,7 +19,7 @@ class Abridged:
 
     counts: dict[str, int]
     questions: dict[str, tuple[str, ...]]
-    notes: tuple[Note, ...]
+    notes: tuple[Note, ...]  # those on what was left out come first
     unlisted_notes: int
     first_entries: tuple[Entry, ...]
     dry_run: bool
@@ -28,12 +28,14 @@ class Abridged:
     def of(cls, report: ImportReport) -> "Abridged":
         questions = {"updated": report.updated_questions}
         if isinstance(report, SyncReport):
-            questions |= {"removed": report.removed_questions, "disputed": report.disputed_questions}
+            questions["removed"] = report.removed_questions
+            questions["disputed"] = report.disputed_questions
+            questions["declined"] = report.declined_questions
         counts = {"added": report.added, **{kind: len(texts) for kind, texts in questions.items()}}
         return cls(
             counts=counts | {"unchanged": report.unchanged, "skipped": report.skipped},
             questions={kind: texts[:_LISTED] for kind, texts in questions.items() if texts},
-            notes=report.notes[:_LISTED],
+            notes=tuple(sorted(report.notes, key=lambda note: not note.skipped)[:_LISTED]),
             unlisted_notes=max(0, len(report.notes) - _LISTED),
             first_entries=report.first_entries,
             dry_run=report.dry_run,
@@ -41,7 +43,7 @@ class Abridged:
 
     @property
     def has_changes(self) -> bool:
-        return bool(self.counts["added"] or self.questions)
+        return bool(self.counts["added"] or self.questions.keys() - {"declined"})
 
 
 @dataclass(frozen=True, slots=True)

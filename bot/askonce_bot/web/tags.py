@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from askonce.entry import Span
-from askonce.files.spans import is_link, units
+from askonce.files.spans import covered, is_link, relocate, units
 
 _TYPES = {
     "b": "bold",
@@ -37,11 +37,19 @@ _ESCAPES = {"<": "&lt;", "&": "&amp;"}
 
 def tagged(text: str, spans: Sequence[Span]) -> str:
     parts = []
-    for ending, starting, piece in pieces(text, [span for span in spans if span.type in _NAMES]):
+    for ending, starting, piece in pieces(text, [span for span in spans if _has_tag(span)]):
         parts += [f"</{_NAMES[span.type]}>" for span in ending]
         parts += map(_opening, starting)
         parts.append(_NEEDS_ESCAPE.sub(lambda found: _ESCAPES[found[0]], piece))
     return "".join(parts)
+
+
+def retagged(typed: str, old_text: str, old_spans: Sequence[Span]) -> tuple[str, tuple[Span, ...]]:
+    """For a new version of a text. Formatting that has no tag, such as a date, stays with its words while they last."""
+    text, spans = untagged(typed)
+    unseen = ((span, covered(span, old_text)) for span in old_spans if not _has_tag(span))
+    moved = (relocate(span, words, text) for span, words in unseen if words)
+    return text, (*spans, *filter(None, moved))
 
 
 def untagged(typed: str) -> tuple[str, tuple[Span, ...]]:
@@ -73,6 +81,16 @@ def pieces(text: str, spans: Sequence[Span]) -> Iterator[tuple[list[Span], list[
         yield ends[start][::-1], starts[start], data[2 * start : 2 * end].decode("utf-16-le", "replace")
 
 
+def _has_tag(span: Span) -> bool:
+    return span.type in _NAMES and _is_complete(span)
+
+
+def _is_complete(span: Span) -> bool:
+    if span.type == "text_link":
+        return is_link(span.url or "")
+    return span.type != "custom_emoji" or bool(span.custom_emoji_id)
+
+
 def _opening(span: Span) -> str:
     name = _NAMES[span.type]
     values = {attribute: getattr(span, field) for attribute, field in _ATTRIBUTES.get(name, {}).items()}
@@ -99,8 +117,7 @@ def _span_of(opening: re.Match[str]) -> Span | None:
     # Only whole entities are read, since an address may hold `&copy=1`.
     values = {fields[name]: re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), given[name]) for name in given}
     span = Span(_TYPES[opening["opens"]], 0, 0, **values)
-    is_lacking = {"text_link": not is_link(span.url or ""), "custom_emoji": not span.custom_emoji_id}
-    return None if is_lacking.get(span.type) else span
+    return span if _is_complete(span) else None
 
 
 def _unescaped(text: str) -> str:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from math import ceil
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from askonce_bot.desk.presentation import LONG_ANSWER, OPENING
 from askonce_bot.locales import ENGLISH, Catalogue, catalogue, languages, supported
 from askonce_bot.web.answer_html import answer_html, is_safe_link
 
@@ -53,7 +54,8 @@ def environment() -> Environment:
         auto_reload=False,
     )
     made.globals |= {"answer_html": answer_html, "catalogue": catalogue, "languages": languages}
-    made.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format, "moment": _moment}
+    made.globals |= {"LONG_ANSWER": LONG_ANSWER, "OPENING": OPENING}
+    made.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format, "moment": _moment, "segment": _segment}
     made.tests["safe_link"] = is_safe_link
     return made
 
@@ -82,6 +84,11 @@ def render(request: Request, t: Catalogue, template: str, status: int = 200, /, 
     if chosen := supported(request.query_params.get("lang")):
         response.set_cookie(_LANGUAGE_COOKIE, chosen, _YEAR, httponly=True)
     return response
+
+
+def _segment(text: str) -> str:
+    """As one part of a path. Jinja's `urlencode` leaves slashes, and an imported file's id may hold any."""
+    return quote(text, safe="")
 
 
 def _moment(timestamp: float) -> str:

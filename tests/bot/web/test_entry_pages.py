@@ -79,6 +79,37 @@ def test_what_was_not_touched_is_kept_exactly(site, group, ann, add):
     assert site.kb.get(entry.id, collection=group) == replace(entry, category="Moved")
 
 
+def test_formatting_that_has_no_tag_stays_with_its_words_when_the_text_is_edited(site, group, ann, add):
+    date, mail = Span("date_time", 3, 4, "tg://time?unix=1"), Span("text_link", 9, 4, "mailto:help@example.org")
+    entry = add(
+        answer="At noon, mail us.",
+        markup=Markup((date, mail)),
+        translations=[Translation("zh", "在正午", (replace(date, offset=1, length=2),))],
+    )
+    page = ann.get(f"entries/{entry.id}")
+    assert "mailto" not in page.text
+    ann.submit(page, "Save", answer="<b>Yes.</b> At noon, mail us.", translation=["就在正午", ""])
+    saved = site.kb.get(entry.id, collection=group)
+    assert saved.markup.spans == (Span("bold", 0, 4), replace(date, offset=8), replace(mail, offset=14))
+    assert saved.translations[0].spans == (replace(date, offset=2, length=2),)
+
+
+def test_a_button_without_a_row_number_gets_a_row_of_its_own(site, group, ann, add):
+    entry, url = add(), "https://example.org"
+    buttons = {"button_text": ["One", "Two"], "button_url": [url, url], "button_row": ["2", ""]}
+    ann.submit(ann.get(f"entries/{entry.id}"), "Save", **buttons)
+    assert [button.row for button in site.kb.get(entry.id, collection=group).markup.buttons] == [1, 2]
+
+
+def test_the_preview_cuts_a_long_answer_that_has_a_page_as_telegram_does(ann, add):
+    pictures = {"media": Media("photo", "file-a"), "album": (Media("photo", "file-b"),)}
+    entry = add(answer="text " * 400 + "end", markup=Markup(page="https://example.org", **pictures))
+    document = lxml.html.fromstring(ann.get(f"entries/{entry.id}").text)
+    preview = document.get_element_by_id("preview")
+    assert (preview.text_content().count("text"), len(preview.xpath(".//img"))) == (160, 1)
+    assert document.xpath("//details[@open]//input[@name='page']")
+
+
 def test_two_people_editing_one_entry_do_not_overwrite_each_other(site, group, ann, add):
     entry, eddy = add(answer="The first answer."), site.signed_in(site.eddy, group)
     hers, his = ann.get(f"entries/{entry.id}"), eddy.get(f"entries/{entry.id}")
@@ -111,12 +142,21 @@ def test_a_failed_save_keeps_what_was_typed_and_uploaded(site, group, ann, add, 
     assert (saved.question, saved.answer, saved.markup.media.type) == ("Where is the log?", "In logs.", "photo")
 
 
+def test_a_file_that_is_refused_does_not_cost_the_others(site, group, ann):
+    files = [("upload", ("empty.txt", b"")), ("upload", ("a.png", png(4)))]
+    refused = ann.submit(ann.get("entries/new"), "Save", question="Where is the logo?", files=files)
+    assert "“empty.txt” is empty" in words_of(refused)
+    ann.submit(refused, "Save")
+    assert site.kb.entries(collection=group)[0].markup.media.type == "photo"
+
+
 def test_an_entry_that_was_removed_meanwhile_can_be_saved_as_a_new_one(site, group, ann, add):
-    entry = add()
+    entry = add(markup=Markup(media=Media("video", "file-y")))
     page = ann.get(f"entries/{entry.id}")
     site.kb.remove(entry.id, collection=group)
     ann.submit(ann.submit(page, "Save", answer="Better."), "Save")
-    assert [(each.question, each.answer) for each in site.kb.entries(collection=group)] == [(entry.question, "Better.")]
+    (saved,) = site.kb.entries(collection=group)
+    assert saved == replace(entry, id=saved.id, answer="Better.")
 
 
 def test_the_history_shows_differences_and_undoes_only_what_it_showed(site, group, ann, add):

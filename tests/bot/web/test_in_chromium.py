@@ -2,6 +2,7 @@
 
 import os
 import time
+import zipfile
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -154,13 +155,20 @@ def test_the_inbox_is_worked_by_keyboard(site, group, page):
     expect(page.locator("article")).to_have_count(2)
 
 
-def test_an_import_shows_its_progress_and_then_its_preview(site, group, page):
+def test_an_import_shows_its_progress_and_then_its_preview(site, group, page, tmp_path):
     page.set_viewport_size(PHONE)
     page.goto(f"{site.url}/c/{group}/import")
-    table = b"question,answer\nIs there an API?,Yes.\nIs it free?,\n"
-    page.set_input_files("[name=upload]", {"name": "faq.csv", "mimeType": "text/csv", "buffer": table})
+    with (tmp_path / "huge.csv").open("wb") as huge:
+        huge.truncate(100_000_001)
+    page.set_input_files("[name=upload]", huge.name)
+    expect(page.locator("[name=upload]")).to_have_js_property("validationMessage", "That is over the limit of 100 MB.")
+    with zipfile.ZipFile(tmp_path / "help.zip", "w") as archive:
+        archive.writestr("billing.csv", "question,answer\nIs there an API?,Yes.\nIs it free?,\n")
+        archive.writestr("other.csv", "question,answer\nIs there an app?,No.\n")
+    page.set_input_files("[name=upload]", archive.filename)
     with page.expect_response("**/*piece=1") as progress:
         page.get_by_role("button", name="Preview").first.click()
     assert progress.value.ok
-    expect(page.locator(".bubble")).to_contain_text("Is there an API?", timeout=60_000)
+    expect(page.locator(".bubble").first).to_contain_text("Is there an API?", timeout=60_000)
+    expect(page.locator(".lines")).to_contain_text("billing.csv, row 3 “Is it free?” has no answer")
     check(page)

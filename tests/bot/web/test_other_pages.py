@@ -1,20 +1,28 @@
 """The inbox, trying, statistics, rules, settings, import and the public page."""
 
+import random
 import re
+import string
 import time
 from pathlib import Path
 
 import lxml.html
 import pytest
+from starlette.testclient import TestClient
 
 import askonce_bot.web
 from askonce.entry import FollowUp, Markup, Media, Span, Translation
+from askonce.files import limits
 from askonce.history.topics import Topic
 from askonce.inbox import Proposal, StaffReply
 from askonce_bot import locales
+from askonce_bot.desk.console_cards import LARGE
 from askonce_bot.desk.console_trends import Trends
 from askonce_bot.desk.statistics import Asked
-from web_site import words_of
+from askonce_bot.web.address import Address
+from askonce_bot.web.application import build_application
+from askonce_bot.web.console import Console
+from web_site import eventually, words_of
 
 
 def test_cards_come_most_asked_first_and_one_tap_attaches_the_likely_entry(site, group, ann, add):
@@ -53,7 +61,7 @@ def test_a_private_question_gets_no_title_from_its_words_and_its_answer_goes_bac
 
 @pytest.mark.parametrize("edits_first", [False, True])
 def test_what_staff_replied_is_saved_with_its_formatting_and_file(site, group, ann, edits_first):
-    markup = Markup((Span("bold", 0, 4),), Media("photo", "file-1"))
+    markup = Markup((Span("bold", 0, 4), Span("date_time", 5, 5, "tg://time?unix=1")), Media("photo", "file-1"))
     card_id = site.card(group, "is there a student discount?", reply=StaffReply("Half price.", markup))
     ann.submit(ann.get(f"entries/new?card={card_id}" if edits_first else "inbox"), "Save")
     (entry,) = site.kb.entries(collection=group)
@@ -113,6 +121,30 @@ def test_statistics_count_each_day_and_name_the_gaps(site, group, ann, add):
     assert "own words" not in page.text
 
 
+def test_in_a_large_inbox_no_page_waits_for_new_questions_to_be_placed(site, group, ann):
+    chooser, inbox = random.Random(0), site.desk.inbox
+    with site.kb.store.write():
+        for number in range(LARGE + 1):
+            inbox.record(group, "".join(chooser.choices(string.ascii_lowercase, k=12)), asker=str(number))
+    inbox.card_ids(group)
+    for asker in ("one", "two"):
+        inbox.record(group, "is there a student discount", asker=asker)
+    assert "See all: Gaps in the FAQ is there a student discount2" in words_of(ann.get("statistics"))
+    first = words_of(ann.get("inbox"))
+    assert "sorted onto their cards: 1." in first and "student" not in first
+    assert "sorted onto" not in eventually(lambda: "student" in (later := words_of(ann.get("inbox"))) and later)
+
+
+def test_an_export_that_would_be_too_large_says_so_on_the_page(site, group, add, monkeypatch):
+    """In this process, since the real limit would take minutes to reach."""
+    add()
+    monkeypatch.setattr(limits, "MAX_ROWS", 0)
+    client = TestClient(build_application(Console(site.desk, Address("127.0.0.1", 1), 1)), site.url)
+    client.post(site.link(None, group))
+    page = client.get(f"/c/{group}/export/csv")
+    assert page.status_code == 422 and "faq.csv: the export would be too large" in words_of(page)
+
+
 def test_rules_settings_editors_and_keys_take_effect(site, group, ann):
     assert ann.send_form("rules", kind="opposite", first="same", second="Same").status_code == 422
     taught = ann.send_form("rules", kind="opposite", first="stake", second="unstake")
@@ -121,6 +153,8 @@ def test_rules_settings_editors_and_keys_take_effect(site, group, ann):
     assert site.kb.lessons.pairs("opposite", collection=group) == []
 
     page = ann.get("settings")
+    shown = lxml.html.fromstring(page.text).xpath("//select[@name='delete_after' or @name='shared']/option/text()")
+    assert shown == ["off", "1 min", "10 min", "1 h", "24 h", "on", "off"]
     site.desk.settings.change(group, {"listen": "off"})
     ann.submit(page, "Save", strictness="careful", shared="False", cooldown="7")
     chosen = site.desk.settings.get(group)
@@ -188,7 +222,8 @@ def test_the_public_page_is_off_until_published_and_shows_no_members_words(site,
     assert [visitor.get(f"{home}?q=x", headers=flood).status_code for _ in range(31)] == [200] * 30 + [429]
 
     ann.submit(ann.get("settings"), "Take it down")
-    assert visitor.get(home).status_code == 404
+    gone = visitor.get(home)
+    assert gone.status_code == 404 and "your FAQs" not in gone.text
 
 
 def test_every_message_that_a_template_names_exists():

@@ -4,6 +4,8 @@ import lxml.html
 import pytest
 
 from askonce.entry import Button, Markup, Media, Span
+from askonce.store import attachments
+from askonce.store.attachments import Attachment
 from askonce_bot.web.address import Address
 from soundness import rows
 from web_site import png, words_of
@@ -38,8 +40,8 @@ def test_links_and_sessions_expire_and_signing_out_ends_one(site, group, ann):
         db.execute("UPDATE sign_ins SET expires = ?", [time.time() - 1])
     assert latest <= time.time() + 12 * 3600
     assert site.stranger().post(link).status_code == 403
-    refused = ann.send_form("entries/new", question="Is it lost?", answer="An hour's work.")
-    assert refused.status_code == 401 and "An hour's work." in words_of(refused)
+    refused = ann.send_form("entries/new", question="Is it lost?", answer="An hour's work.", button_text="Go")
+    assert refused.status_code == 401 and "An hour's work. Go" in words_of(refused)
 
 
 def test_a_form_needs_its_token_and_our_origin(site, group, ann):
@@ -124,6 +126,23 @@ def test_a_file_that_telegram_holds_comes_through_the_server(site, ann, add):
     (picture,) = lxml.html.fromstring(ann.get(f"entries/{entry.id}").text).xpath("//*[@id='preview']//img")
     reply = ann.get(site.url + picture.get("src"))
     assert (reply.content, reply.headers["content-type"]) == (png(9), "image/png")
+    site.tg.files["manual"] = b"%PDF"
+    add("Is there a manual?", markup=Markup(media=Media("document", "manual")))
+    assert ann.get("files/manual").headers["content-disposition"] == "attachment; filename*=UTF-8''file"
+
+
+def test_an_imported_files_id_name_and_type_are_not_trusted(site, group, ann, add):
+    page = Attachment("../a\r\nb.html", b"<script>alert(1)</script>")
+    with site.kb.store.write() as db:
+        attachments.put(db, page)
+    entry = add(markup=Markup(media=Media("photo", page.file_id), album=(Media("photo", "../export/csv"),)))
+    ann.send_form("settings/public", action="publish")
+    document = lxml.html.fromstring(site.stranger().get(f"faq/{group}/{entry.id}").text)
+    first, second = document.xpath("//main//img/@src")
+    assert second == f"/faq/{group}/files/..%2Fexport%2Fcsv"
+    headers = site.stranger().get(first).headers
+    assert headers["content-type"] == "application/octet-stream"
+    assert headers["content-disposition"] == "attachment; filename*=UTF-8''..%2Fa%0D%0Ab.html"
 
 
 def test_an_uploaded_page_is_downloaded_and_never_shown(site, group, ann):

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from askonce_bot.desk.access import Editor
+from askonce_bot.desk.presentation import setting_label
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.web.error_replies import trouble
 from askonce_bot.web.templating import whole_number
@@ -14,18 +15,18 @@ router = APIRouter()
 
 @router.get("/settings")
 def show_settings(visit: Admin) -> Response:
-    return visit.page("settings_page.html", public_title=visit.console.public.title(visit.collection.name))
+    public_title = visit.console.public.title(visit.collection.name)
+    return visit.page("settings_page.html", public_title=public_title, setting_label=setting_label)
 
 
 @router.post("/settings")
 def save_settings(visit: Admin) -> Response:
     """Only what was changed on the page is stored, so the rest goes on following the config and other admins."""
-    changes = {
-        name: value
-        for name, choices in visit.collection.choices().items()
-        for value in choices
-        if str(value) == visit.field(name) != visit.field(f"{name}_was")
-    }
+    changes = {}
+    for name, choices in visit.collection.choices().items():
+        offered, chosen = {str(value): value for value in choices}, visit.field(name)
+        if chosen in offered and chosen != visit.field(f"{name}_was"):
+            changes[name] = offered[chosen]
     if changes:
         visit.desk.settings.change(visit.collection.name, changes)
     return visit.go("settings", "settings")

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from urllib.parse import parse_qsl
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from askonce.entry import Entry
 from askonce.errors import AskonceError, NoSuchEntryError
+from askonce.files import MAX_BYTES
 from askonce.inbox import StaffReply
 from askonce_bot.desk.console_files import LARGEST_FILE
 from askonce_bot.desk.refusal import Refusal
@@ -39,14 +41,7 @@ class _Sitting:
 
 @router.get("/entries/new")
 def new_entry(visit: Staff) -> Response:
-    """A question that was asked in private is never proposed as the title."""
-    form = EntryForm(question=visit.query("question"))
-    for card in visit.console.board.cards(visit.collection.name, visit.numbers("card")[:1]):
-        reply = card.reply or StaffReply(card.proposal)
-        form = EntryForm.of(Entry(reply.title or card.title or "", reply.answer, markup=reply.markup))
-        for media in reply.markup.files:
-            visit.console.files.hold(visit.collection.name, media)
-    return _show(visit, _Sitting(0, form, {}))
+    return _open(visit, _proposed(visit))
 
 
 @router.post("/entries/new")
@@ -62,13 +57,12 @@ def preview_entry(visit: Staff) -> Response:
 
 @router.get("/entries/{entry_id}")
 def edit_entry(visit: Staff, entry_id: Id) -> Response:
-    form = EntryForm.of(visit.desk.kb.get(entry_id, collection=visit.collection.name))
-    return _show(visit, _Sitting(entry_id, form, form.digests()))
+    return _open(visit, visit.desk.kb.get(entry_id, collection=visit.collection.name))
 
 
 @router.post("/entries/{entry_id}")
 def save_entry(visit: StaffUpload, entry_id: Id) -> Response:
-    base = dict(pair.partition("=")[::2] for pair in visit.field("base").split())
+    base = dict(parse_qsl(visit.field("base")))
     return _save(visit, _Sitting(entry_id, EntryForm.posted(visit), base))
 
 
@@ -79,12 +73,26 @@ def remove_entry(visit: Staff, entry_id: Id) -> Response:
     return visit.go("entries", "removed", 1)
 
 
+def _open(visit: Visit, entry: Entry) -> Response:
+    for media in entry.markup.files:  # Whatever becomes of the entry meanwhile, the form can be saved with them.
+        visit.console.files.hold(visit.collection.name, media)
+    form = EntryForm.of(entry)
+    return _show(visit, _Sitting(entry.id, form, form.digests() if entry.id else {}))
+
+
+def _proposed(visit: Visit) -> Entry:
+    """What a new entry starts as. A question that was asked in private is never proposed as the title."""
+    name = visit.collection.name
+    for card in visit.console.board.cards(name, visit.numbers("card")[:1]):
+        reply = card.reply or StaffReply(card.proposal)
+        return Entry(reply.title or card.title or "", reply.answer, markup=reply.markup, collection=name)
+    return Entry(visit.query("question"), "", collection=name)
+
+
 def _save(visit: Visit, sitting: _Sitting) -> Response:
     name, card_ids = visit.collection.name, visit.numbers("card")
     try:
-        for upload in visit.uploads("upload"):
-            media = visit.console.files.upload(name, upload.filename or "", upload.file.read(LARGEST_FILE + 1))
-            sitting.form = replace(sitting.form, files=tuple(dict.fromkeys((*sitting.form.files, media.file_id))))
+        _take_uploads(visit, sitting)
         with visit.changing():
             entry = _merged(visit, sitting)
             answered = visit.desk.inbox.attach_all(name, card_ids, entry.id, mended=entry, author=visit.author.name)
@@ -95,11 +103,27 @@ def _save(visit: Visit, sitting: _Sitting) -> Response:
     return visit.go("inbox" if card_ids else "entries", "saved", saved.id)
 
 
+def _take_uploads(visit: Visit, sitting: _Sitting) -> None:
+    """One file that is refused does not cost the others."""
+    refusals = []
+    for upload in visit.uploads("upload"):
+        data = upload.file.read(LARGEST_FILE + 1)
+        try:
+            media = visit.console.files.upload(visit.collection.name, upload.filename or "", data)
+        except Refusal as refusal:
+            refusals.append(refusal)
+            continue
+        if media.file_id not in sitting.form.files:
+            sitting.form = replace(sitting.form, files=(*sitting.form.files, media.file_id))
+    if refusals:
+        raise refusals[0]
+
+
 def _merged(visit: Visit, sitting: _Sitting) -> Entry:
     """The stored entry with this person's changes. A field that someone else has changed too needs a second save."""
     name = visit.collection.name
     try:
-        stored = visit.desk.kb.get(sitting.entry_id, collection=name) if sitting.entry_id else _blank(visit)
+        stored = visit.desk.kb.get(sitting.entry_id, collection=name) if sitting.entry_id else _proposed(visit)
     except NoSuchEntryError:
         sitting.entry_id, sitting.base, sitting.problem = 0, {}, Trouble(404, visit.t("web_editor.removed_meanwhile"))
         raise
@@ -113,13 +137,9 @@ def _merged(visit: Visit, sitting: _Sitting) -> Entry:
     return entry
 
 
-def _blank(visit: Visit) -> Entry:
-    return Entry("", "", collection=visit.collection.name)
-
-
 def _draft(visit: Visit, form: EntryForm, entry_id: int) -> Entry:
     """For the preview, which leaves out whatever is not yet well formed."""
-    entry = replace(_blank(visit), id=entry_id)
+    entry = Entry("", "", id=entry_id, collection=visit.collection.name)
     for name in form.digests():
         with suppress(Refusal, AskonceError):
             entry = form.applied(visit, entry, [name])
@@ -139,6 +159,8 @@ def _show(visit: Visit, sitting: _Sitting) -> Response:
         form=form,
         draft=_draft(visit, form, sitting.entry_id),
         files=[media for media in files if media],
+        largest_file=LARGEST_FILE,
+        largest_upload=MAX_BYTES,
         targets=targets,
         cards=visit.console.board.cards(name, visit.numbers("card")[:_MOST_CARDS]),
         categories=visit.desk.listing.categories(name),

@@ -6,12 +6,13 @@ from dataclasses import replace
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from askonce.files import EXPORT_FORMATS, FileError, Place, export_bytes
+from askonce.files import EXPORT_FORMATS, MAX_BYTES, FileError, export_bytes
 from askonce.sources import Origin
+from askonce_bot.desk.presentation import file_problem, note_text
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.sources import cause_of
-from askonce_bot.locales import Catalogue
 from askonce_bot.web.downloads import download
+from askonce_bot.web.error_replies import Trouble
 from askonce_bot.web.import_tasks import Abridged, ImportTask, SyncTask
 from askonce_bot.web.jobs import Failed, Job, Task
 from askonce_bot.web.visits import Id, Staff, StaffUpload, Visit
@@ -24,14 +25,7 @@ _NO_COLUMN = "\0"  # Asked for this one, the reader names the columns that there
 
 @router.get("/import")
 def show_import(visit: Staff) -> Response:
-    name = visit.collection.name
-    return visit.page(
-        "import_page.html",
-        formats=EXPORT_FORMATS,
-        count=visit.desk.kb.count(collection=name),
-        sources=visit.console.sources.of(name),
-        cause_of=cause_of,
-    )
+    return _show_import(visit)
 
 
 @router.post("/import")
@@ -54,11 +48,9 @@ def add_source(visit: Staff) -> Response:
 
 @router.post("/sources/{source_id}")
 def sync_source(visit: Staff, source_id: Id) -> Response:
-    for source in visit.console.sources.of(visit.collection.name):
-        if source.id == source_id:
-            job = visit.console.jobs.open(visit.collection.name, source.origin.name[:200])
-            return _start(visit, job, SyncTask(source_id, visit.author, force=bool(visit.field("force"))))
-    raise Refusal("sources.gone")
+    source = visit.console.sources.get(visit.collection.name, source_id)
+    job = visit.console.jobs.open(visit.collection.name, source.origin.name[:200])
+    return _start(visit, job, SyncTask(source_id, visit.author, force=bool(visit.field("force"))))
 
 
 @router.post("/sources/{source_id}/drop")
@@ -79,7 +71,8 @@ def show_job(visit: Staff, token: str) -> Response:
         result=outcome if isinstance(outcome, Abridged) else None,
         refused=outcome if isinstance(outcome, FileError) else None,
         failed=outcome if isinstance(outcome, Failed) else None,
-        place_of=_place_of,
+        file_problem=file_problem,
+        note_text=note_text,
         is_table=_TABLE.search(job.name) is not None,
         makes_source=isinstance(job.task, ImportTask) and job.task.makes_source,
     )
@@ -104,7 +97,25 @@ def continue_job(visit: Staff, token: str) -> Response:
 def export_entries(visit: Staff, kind: str) -> Response:
     if kind not in EXPORT_FORMATS:
         raise Refusal("web_errors.not_found")
-    return download(f"faq.{kind}", export_bytes(visit.desk.kb, kind, collection=visit.collection.name))
+    name = f"faq.{kind}"
+    try:
+        return download(name, export_bytes(visit.desk.kb, kind, collection=visit.collection.name))
+    except FileError as error:
+        return _show_import(visit, Trouble(422, file_problem(visit.t, error, name)))
+
+
+def _show_import(visit: Visit, problem: Trouble | None = None) -> Response:
+    name = visit.collection.name
+    return visit.page(
+        "import_page.html",
+        problem.status if problem else 200,
+        problem=problem,
+        formats=EXPORT_FORMATS,
+        largest=MAX_BYTES,
+        count=visit.desk.kb.count(collection=name),
+        sources=visit.console.sources.of(name),
+        cause_of=cause_of,
+    )
 
 
 def _start(visit: Visit, job: Job, task: Task) -> Response:
@@ -116,9 +127,3 @@ def _check_owner(visit: Visit) -> None:
     """A path or an address reaches the server's files and its network."""
     if not visit.is_owner:
         raise Refusal("sources.owners_only")
-
-
-def _place_of(t: Catalogue, place: Place) -> str:
-    sheet = place.sheet and t("files.sheet", name=place.sheet)
-    number = t(f"files.{place.unit}", number=place.number) if place.number else ""
-    return t("common.comma").join(filter(None, (place.file, sheet, number)))

@@ -3,8 +3,10 @@
 import time
 
 from fastapi import APIRouter
+from starlette.background import BackgroundTask
 from starlette.responses import RedirectResponse, Response
 
+from askonce_bot.desk.console_cards import LARGE
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.web.differences import differences
 from askonce_bot.web.entry_form import named_entry
@@ -20,12 +22,16 @@ _RANKING_TIME = 0.03  # seconds; the page asks for the other cards' likely entri
 @router.get("/inbox")
 def list_cards(visit: Staff) -> Response:
     board, collection = visit.console.board, visit.collection
-    card_ids = board.ids(collection.name)
+    card_ids = board.ids_at_once(collection.name)
     pager = Pager.of(visit.request, _PAGE, len(card_ids))
     cards = board.cards(collection.name, card_ids[pager.offset : pager.end])
     deadline = time.monotonic() + _RANKING_TIME
     shown = [(card, board.likely(collection, card, may_rank=time.monotonic() < deadline)) for card in cards]
-    return visit.page("inbox_page.html", shown=shown, pager=pager, differences=differences)
+    new = max(0, board.count(collection.name) - len(card_ids))
+    response = visit.page("inbox_page.html", shown=shown, pager=pager, new=new, differences=differences)
+    if len(card_ids) > LARGE:
+        response.background = BackgroundTask(board.ids, collection.name)
+    return response
 
 
 @router.get("/inbox/{card_id}")
@@ -34,7 +40,7 @@ def show_card(visit: Staff, card_id: Id) -> Response:
     likely = visit.console.board.likely(visit.collection, card)
     if visit.query("piece"):
         return visit.piece("likely_piece.html", card=card, likely=likely, back=visit.query("back"))
-    return visit.page("inbox_page.html", shown=[(card, likely)], pager=Pager(1, 1, 1), differences=differences)
+    return visit.page("inbox_page.html", shown=[(card, likely)], pager=Pager(1, 1, 1), new=0, differences=differences)
 
 
 @router.post("/inbox")
@@ -72,6 +78,5 @@ def _settle(visit: Visit, card_ids: list[int]) -> Response:
                 raise Refusal("web_errors.not_found")
     if done is None:
         raise Refusal("inbox.gone")
-    return visit.go(
-        "inbox", "saved" if action == "save_reply" else action, done.entry.id if done.entry else len(card_ids)
-    )
+    notice = "saved" if action == "save_reply" else action
+    return visit.go("inbox", notice, done.entry.id if done.entry else len(card_ids))

@@ -15,7 +15,7 @@ _LISTED = 5
 @router.get("/statistics")
 def show_statistics(visit: Staff) -> Response:
     console, listing, name = visit.console, visit.desk.listing, visit.collection.name
-    card_ids = console.board.ids(name)  # It also has the latest questions written.
+    gaps = console.board.most_asked(name, _LISTED)  # It also has the latest questions written.
     periods = console.trends.periods(name, visit.desk.config.retention_days)
     most_sent = listing.find(name, EntryFilter(use="used", sort="most_used"), limit=_LISTED)
     return visit.page(
@@ -23,7 +23,7 @@ def show_statistics(visit: Staff) -> Response:
         days=visit.desk.config.retention_days,
         periods=periods,
         chart=bar_chart(periods),
-        gaps=[card for card in console.board.cards(name, card_ids[:_LISTED]) if card.is_questions],
+        gaps=gaps,
         top=[(entry, most_sent.sent[entry.id]) for entry in most_sent.entries],
         voted_down=console.trends.voted_down(name, _LISTED),
         unused=[(entry, 0) for entry in listing.find(name, EntryFilter(use="unused"), limit=_LISTED).entries],

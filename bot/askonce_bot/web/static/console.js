@@ -62,6 +62,14 @@ on("click", "[data-copy]", async (button) => {
   await navigator.clipboard?.writeText(field.value);
 });
 
+on("change", "[data-refusal]", (field) => {
+  const sizes = [...field.files].map((file) => file.size);
+  const together = sizes.reduce((sum, size) => sum + size, 0);
+  const isTooLarge = Math.max(...sizes) > Number(field.dataset.each) || together > Number(field.dataset.together);
+  field.setCustomValidity(isTooLarge ? field.dataset.refusal : "");
+  field.reportValidity();
+});
+
 // A field that names an entry offers those that match what has been typed.
 on("input", "[list=entry-choices]", debounced((field) => {
   fill(field.list, `${field.list.dataset.url}?${new URLSearchParams({ q: field.value })}`);
@@ -69,14 +77,17 @@ on("input", "[list=entry-choices]", debounced((field) => {
 
 // The editor.
 
+const ADDRESS = "https://";
+
 function wrap(area, tag) {
   const { selectionStart: start, selectionEnd: end } = area;
-  const opening = tag === "a" ? '<a href="https://">' : `<${tag}>`;
+  const opening = tag === "a" ? `<a href="${ADDRESS}">` : `<${tag}>`;
   const chosen = area.value.slice(start, end);
   area.focus();
   document.execCommand("insertText", false, `${opening}${chosen}</${tag}>`); // Unlike setRangeText, it can be undone.
   const inside = start + opening.length;
-  if (tag === "a") area.setSelectionRange(inside - 10, inside - 2);
+  const address = start + opening.indexOf(ADDRESS);
+  if (tag === "a") area.setSelectionRange(address, address + ADDRESS.length);
   else area.setSelectionRange(inside, inside + chosen.length);
 }
 
