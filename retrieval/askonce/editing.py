@@ -79,6 +79,8 @@ class Writer:
                 entry = replace(entry, collection=self.collection)
             if old and old.collection != self.collection:
                 raise NoSuchEntryError(entry.id)
+            if old and action == "edit":
+                entry = _without_former_category(entry, old)
             if entry != old:
                 entry = entries.put(db, collection_id, entry, checked.analyses, checked.passages)
                 before.setdefault(entry.id, old)
@@ -155,6 +157,13 @@ class Writer:
             if (step.action, step.author) == ("remove", SHARED):
                 return step.before[entry_id]
         return None
+
+
+def _without_former_category(entry: Entry, old: Entry) -> Entry:
+    """A file's `category` is also kept as an extra key, where it must not outlive a change of the category."""
+    if entry.category == old.category or entry.extra.get("category") != old.category:
+        return entry
+    return replace(entry, extra={key: value for key, value in entry.extra.items() if key != "category"})
 
 
 def _content(entry: Entry | None) -> str | None:

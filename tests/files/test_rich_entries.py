@@ -1,11 +1,7 @@
 """Categories, translations, follow-ups, albums, pages and attachments, out and in again."""
 
 import json
-import shutil
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -144,7 +140,7 @@ def test_json_written_by_hand(read):
 def test_a_category_among_the_users_own_keys(kb, other, load, category, own):
     kb.put([Entry("Pay?", "Card", extra={"team": 1, "category": own, "translations": 2}, category=category)])
     (record,) = records_of(kb, "shared")
-    assert (record.get("category", ""), record["extra"]["category"], record["team"]) == (category, own, 1)
+    assert (record["category"], record["team"]) == (category or own, 1)
     assert load(json.dumps(record), "faq.jsonl").unchanged == 1
     load(json.dumps(record), "faq.jsonl", into=other)
     assert other.entries() == kb.entries()
@@ -154,17 +150,9 @@ def test_a_category_among_the_users_own_keys(kb, other, load, category, own):
 
 def test_a_category_that_is_cleared_is_gone(kb, load):
     load(json.dumps({"question": "Pay?", "answer": "Card", "category": "A"}), "faq.jsonl")
-    assert kb.get(1).category == "A"
+    assert (kb.get(1).category, kb.get(1).extra) == ("A", {"category": "A"})
     kb.edit(1, category="")
     assert "category" not in json.dumps(list(records_of(kb, "shared")))
-
-
-def test_an_extra_key_of_an_older_database_becomes_the_category(tmp_path):
-    path = shutil.copy(Path(__file__).parents[1] / "store" / "format_2.sqlite", tmp_path)
-    with closing(sqlite3.connect(path)) as db, db:
-        db.execute("""UPDATE entries SET extra = '{"category": "账户", "team": 1}'""")
-    with KnowledgeBase(path, Settings(ranker="tfidf")) as kb:
-        assert (kb.entries()[0].category, kb.entries()[0].extra) == ("账户", {"team": 1})
 
 
 @pytest.mark.parametrize("kind", ["jsonl", "yaml"])

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from sqlite3 import Connection
-from typing import Literal
+from typing import Any, Literal
 
 from askonce.entry import Entry
 from askonce.store.collections import BY_NAME
@@ -79,6 +79,9 @@ class Fingerprint:
 
     def had_answer(self, answer: str) -> bool:
         return self.answer == digest(answer)
+
+    def had_extra(self, extra: dict[str, Any]) -> bool:
+        return self.extra == _digest_of(extra)
 
     def had_translations(self, answers: Mapping[str, str]) -> bool:
         return self.translations == _digest_of({language: text for language, text in answers.items() if text})

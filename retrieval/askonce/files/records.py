@@ -17,7 +17,7 @@ from askonce.store.attachments import Attachment
 MEDIA_TYPES = ("photo", "video", "document", "animation", "audio", "voice")
 
 _ID = re.compile(r"\s*(\d{1,18})(?:\.0+)?\s*")
-_OWN_KEYS = ("markup", "extra", "category", "translations", "follow_up_only", "attachments")
+_OWN_KEYS = ("markup", "extra", "translations", "follow_up_only", "attachments")
 _MARKUP_KEYS = {"spans": list, "media": dict, "buttons": list, "album": list, "follow_ups": list, "page": str}
 
 
@@ -33,7 +33,9 @@ def to_record(entry: Entry, origin: str) -> dict[str, Any]:
     )
     # Keys that the reader would take for part of the entry go one level down.
     for key, value in entry.extra.items():
-        clashes = key in _OWN_KEYS or is_clear_name(str(key))
+        clashes = (
+            key in _OWN_KEYS or is_clear_name(str(key)) or (key == "category" and entry.category not in ("", value))
+        )
         (record.setdefault("extra", {}) if clashes else record)[key] = value
     if not entry.id:
         del record["id"]

@@ -25,12 +25,14 @@ def revised(row: Row, old: Entry, notes: list[Note]) -> Entry:
         follow_ups=taken("follow_ups", new.markup.follow_ups, old.markup.follow_ups),
         page=taken("page", new.markup.page, old.markup.page),
     )
+    # In an export of 0.2.0, a category is one of the user's own keys.
+    keeps_category = row.fingerprint is not None and "category" not in row.complete
     return replace(
         new,
         answer=answer,
         markup=with_files(markup, taken("files", new.markup.files, old.markup.files)),
         extra=new.extra if "extra" in row.complete else {**old.extra, **new.extra},
-        category=taken("category", new.category, old.category),
+        category=old.category if keeps_category else taken("category", new.category, old.category),
         translations=_translations(row, old, notes),
         follow_up_only=taken("follow_up_only", new.follow_up_only, old.follow_up_only),
     )

@@ -147,12 +147,11 @@ class _Reader:
         is_only = _take(extra, "follow_up_only", _read_flag, mark)
         for attachment in _take(extra, "attachments", read_attachments, mark) or ():
             self._out.surroundings.pictures.attachments.setdefault(attachment.file_id, attachment)
-        named = None if columns.category is None else values[columns.category]
-        category = str(named if isinstance(named, str) else self._category)
-        if isinstance(extra.get("category"), str):
-            category = extra.pop("category")
-        elif mark:  # Any other name for it is one of the user's own keys.
-            category = ""
+        if mark and mark.origin:
+            category = _exported_category(extra, mark)
+        else:
+            named = None if columns.category is None else values[columns.category]
+            category = str(named if isinstance(named, str) else self._category)
         if mark and isinstance(extra.get("extra"), dict):
             extra |= extra.pop("extra")
 
@@ -225,6 +224,15 @@ def _read_flag(value: Any) -> bool:
     if not is_on(value) and not is_off(value):
         raise ValueError("follow_up_only is true or false")
     return is_on(value)
+
+
+def _exported_category(extra: dict[str, Any], mark: Fingerprint) -> str:
+    """The key stood for the entry's category, for one of the user's own keys, or for both. The fingerprint tells."""
+    lower = extra.get("extra")
+    own = {key: value for key, value in extra.items() if key != "extra"} | (lower if isinstance(lower, dict) else {})
+    if "category" in extra and mark.had_extra(own):
+        return _text(extra["category"]) if mark.category else ""
+    return _text(extra.pop("category", None))
 
 
 def _keys_of(items: list[Any]) -> list[str]:
