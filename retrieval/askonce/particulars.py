@@ -17,6 +17,7 @@ _IS = r"(?: ?(?:number|no\.?|id|号码?))? ?(?:is|was|[:：=#]|是|为)? ?#?"
 
 _PATTERNS = (
     r"(?:https?://|www\.|tg://)[!-~]+",
+    r"(?=[^\s@＠]{1,64}+[@＠])"  # An email address. Looking for the @ first is several times quicker.
     rf"[{_LETTER}._%+'-]{{0,63}}[{_LETTER}._%+-][@＠][{_LETTER}-]+(?:\.[{_LETTER}-]+)*",
     r"(?<![a-z0-9_])@[a-z0-9_]{3,}+(?<!bot)",
     r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?(?!\.?\d)",  # an IP address
