@@ -3,10 +3,11 @@
 import re
 import threading
 import time
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from askonce.conflicts.families import exclude_each_other, members_in
 from askonce.entry import MAX_QUESTION, Entry
 from askonce.greetings import HELLO
 from askonce.inbox import StaffReply
@@ -14,7 +15,7 @@ from askonce.knowledge_base import KnowledgeBase
 from askonce.result import Decision, Result
 from askonce.text.requests import is_request, may_ask
 from askonce.text.small_talk import is_small_talk
-from askonce_bot.desk import pleas, sentences
+from askonce_bot.desk import pleas, sentences, translations
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.inbox import StaffInbox
 from askonce_bot.desk.settings import Collection
@@ -28,6 +29,7 @@ _OFFERED = 3
 _MOST_QUESTIONS = 3  # that are read in one message
 ASKS = 0.5  # the chance from which an overheard message counts as a question
 _PLAINLY_ASKS = 0.9  # the same, for one of the staff
+_BARE_PLEA = 4  # words, as in "talk to a human"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +49,16 @@ class Verdict:
     result: Result
     entries: tuple[Entry, ...] = ()  # the answer, or the offer
     wants_help: bool = False  # If it gets no answer, staff should know.
-    is_keyword: bool = False  # a word or two, and not a sentence
+    is_keyword: bool = False  # a few words, and not a sentence
     heard: bool = True  # false if the group's settings keep the bot from listening
     text: str = ""  # the question as it was read: maybe a part of the message, or with what came before
     calls_staff: bool = False  # It asks for a person, or complains.
     further: tuple["Verdict", ...] = ()  # on the message's other questions
+    absorbs_start: bool = False  # `text` begins with the message before, which was only half of the question.
+
+    @property
+    def answer(self) -> Entry | None:
+        return self.entries[0] if self.decision == "answer" else None
 
     @property
     def has_effect(self) -> bool:
@@ -64,7 +71,15 @@ class Verdict:
     @property
     def is_plain_question(self) -> bool:
         """Staff mostly advise. This tells when one of them is trying the bot."""
-        return self.calls_staff or (self.result.asking >= _PLAINLY_ASKS and sentences.ends_in_a_question(self.text))
+        plainly_asks = self.result.asking >= _PLAINLY_ASKS
+        if self.calls_staff:
+            return plainly_asks or self.is_keyword
+        return plainly_asks and sentences.ends_in_a_question(self.text)
+
+    def offering(self, entries: Iterable[Entry]) -> "Verdict":
+        """For a reading that is too loose to be answered outright."""
+        offered = tuple(entries)
+        return replace(self, decision="suggest" if offered else "silent", entries=offered, wants_help=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +142,8 @@ class Answering:
         if not whole.heard or question.manner == "search" or whole.is_word_for_word:
             return whole
         if self._is_plea(question, whole):
-            return Verdict("silent", whole.result, text=question.text, calls_staff=True)
+            is_bare = self._words_in(question.text) <= _BARE_PLEA
+            return Verdict("silent", whole.result, is_keyword=is_bare, text=question.text, calls_staff=True)
         return self._in_parts(collection, question, whole)
 
     def weigh(self, collection: Collection, question: Question) -> Verdict:
@@ -149,7 +165,7 @@ class Answering:
             return silence
         offers, searches = result.decision == "suggest", question.manner == "search"
         found = [c.entry for c in result.candidates if (offers and c.suggested) or (searches and c.terms)]
-        is_keyword = not overheard and len(self._kb.tokeniser.analyse(text[:MAX_QUESTION]).tokens) <= 2
+        is_keyword = not overheard and self._words_in(text) <= 2
         decision: Decision = "suggest" if found else "silent"
         return Verdict(decision, result, tuple(found[:_OFFERED]), True, is_keyword, text=question.text)
 
@@ -173,15 +189,17 @@ class Answering:
 
     def take_back(self, collection: Collection, question: Question, verdict: Verdict, occasion: Occasion) -> None:
         """For an answer that did not reach the member: the question counts as unanswered."""
-        self._cooldowns.drop((occasion.member[0], question.topic, hash(verdict.entries[0])))
+        self._cooldowns.drop(_recent(question, verdict.entries[0], occasion))
         asked = self._asked(collection, verdict, occasion)
         self._statistics.note(asked)
         self._inbox.file(asked, self._digests.pseudonym(occasion.asker_id))
 
-    def retract(self, collection: Collection, text: str, occasion: Occasion) -> None:
+    def retract(self, collection: Collection, question: Question, sent: Entry | None, occasion: Occasion) -> None:
         """For a message that has turned out to be the start of a longer question."""
+        if sent:
+            self._cooldowns.drop(_recent(question, sent, occasion))
         self._statistics.forget(self._digests.of(occasion.member[0], occasion.token))
-        self._inbox.unfile(collection.name, text, self._digests.pseudonym(occasion.asker_id))
+        self._inbox.unfile(collection.name, question.text, self._digests.pseudonym(occasion.asker_id))
 
     def _asked(self, collection: Collection, verdict: Verdict, occasion: Occasion) -> Asked:
         key, text = self._digests.of(occasion.member[0], occasion.token), occasion.lesson or verdict.text
@@ -193,7 +211,7 @@ class Answering:
 
     def _is_plea(self, question: Question, verdict: Verdict) -> bool:
         """No entry hides the way to a person, unless it is that very question."""
-        if not pleas.is_plea(self._kb, question.text, "person" if question.manner == "overheard" else "any"):
+        if not pleas.is_call(self._kb, question.text, verdict.result.asking, overheard=question.manner == "overheard"):
             return False
         return verdict.decision != "answer" or not pleas.is_plea(self._kb, verdict.result.candidates[0].phrasing, "any")
 
@@ -210,11 +228,24 @@ class Answering:
             sure = {entry: part for entry, part in sure.items() if entry not in ruled_out}
             if whole.decision == "answer":
                 sure.setdefault(whole.entries[0], whole)
+        sure = {entry: part for entry, part in sure.items() if not self._is_for_another(entry, part.text, whole.text)}
         if not sure:
             return whole
         others = [] if whole in sure.values() else [part for part in parts if _is_another_question(part, sure)]
         first, *further = *sure.values(), *others
         return replace(first, further=tuple(further))
+
+    def _is_for_another(self, entry: Entry, part: str, whole: str) -> bool:
+        """Whether the entry is about Windows, say, while the rest of the message has named Android."""
+
+        def named(text: str) -> set[tuple[int, int]]:
+            return set().union(*members_in(self._kb.tokeniser.analyse(text[:MAX_QUESTION])).values())
+
+        theirs = named(entry.question)
+        return theirs.isdisjoint(named(part)) and exclude_each_other(named(whole), theirs)
+
+    def _words_in(self, text: str) -> int:
+        return len(self._kb.tokeniser.analyse(text[:MAX_QUESTION]).tokens)
 
     def _answer(
         self, collection: Collection, question: Question, entry: Entry, occasion: Occasion, asked: Asked
@@ -223,9 +254,7 @@ class Answering:
             if occasion.reply_to is not None and not occasion.edited:  # Nobody else has seen it, so staff should.
                 self._inbox.file(asked, self._digests.pseudonym(occasion.asker_id))
             return None
-        # An edited entry is a new answer. A topic is a chat of its own, whose readers see no other.
-        chat_id, sender_id = occasion.member
-        recent = (chat_id, question.topic, hash(entry))
+        sender_id, recent = occasion.member[1], _recent(question, entry, occasion)
         cooldown = self._cooldowns.get(recent)
         if cooldown and cooldown.until > time.monotonic() and not occasion.on_behalf:
             if question.manner == "overheard" or cooldown.sender_id == sender_id or cooldown.pointed:
@@ -254,6 +283,12 @@ class Answering:
 
     def _allowed(self, reply: Reply, occasion: Occasion) -> Reply | None:
         return reply if not occasion.stale and self._limits.may_reply(occasion.member) else None
+
+
+def _recent(question: Question, entry: Entry, occasion: Occasion) -> tuple[int, int, int]:
+    """A cooldown's key. An edited entry is a new answer, and so is its version in another language."""
+    language = translations.language_of(entry, question.text, "") if entry.translations else ""
+    return occasion.member[0], question.topic, hash((entry, language))  # A topic's readers see no other.
 
 
 def _wants_help(question: Question) -> bool:

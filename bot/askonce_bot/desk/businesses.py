@@ -7,9 +7,8 @@ from askonce.store.database import Store
 from askonce_bot.desk.batch import Batch
 from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.settings import Status
-from askonce_bot.desk.throttling import MINUTE, Expiring
+from askonce_bot.desk.throttling import KEEPS_OUT, Expiring
 
-_KEEPS_OUT = 30 * MINUTE  # after the holder has written in a chat
 _LISTED = 20
 
 
@@ -23,7 +22,7 @@ class Business:
 class Businesses:
     def __init__(self, store: Store, batch: Batch, digests: Digests) -> None:
         self._store, self._batch, self._digests = store, batch, digests
-        self._attended: Expiring[int, float] = Expiring(10_000, _KEEPS_OUT)  # what the batch may not have written yet
+        self._attended: Expiring[int, float] = Expiring(10_000, KEEPS_OUT)  # what the batch may not have written yet
 
     def get(self, user_id: int) -> Business | None:
         with self._store.read() as db:
@@ -56,11 +55,11 @@ class Businesses:
         key = self._digests.of(user_id, chat_id)
         with self._store.read() as db:
             (stored,) = db.execute("SELECT max(time) FROM business_chats WHERE key = ?", [key]).fetchone()
-        return (self._attended.get(key) or stored or 0) > time.time() - _KEEPS_OUT
+        return (self._attended.get(key) or stored or 0) > time.time() - KEEPS_OUT
 
     def expire(self) -> None:
         with self._store.write() as db:
-            db.execute("DELETE FROM business_chats WHERE time < ?", [time.time() - _KEEPS_OUT])
+            db.execute("DELETE FROM business_chats WHERE time < ?", [time.time() - KEEPS_OUT])
 
     def _save(self, user_id: int, key: int, when: float) -> None:
         insert = """INSERT OR REPLACE INTO business_chats

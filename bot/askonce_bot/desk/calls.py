@@ -9,7 +9,7 @@ from askonce.store.collections import BY_NAME
 from askonce.store.database import Store
 from askonce_bot.desk.batch import Batch
 from askonce_bot.desk.refusal import Refusal
-from askonce_bot.desk.throttling import HOUR
+from askonce_bot.desk.throttling import HOUR, KEEPS_OUT
 
 MessageKind = Literal["notice", "to_staff", "to_member"]
 
@@ -54,6 +54,10 @@ class Calls:
     def with_key(self, key: int) -> Call | None:
         return self._select("key = ?", key)
 
+    def attended(self, asker: str) -> Call | None:
+        """The member's call that one of the staff has just taken or replied to."""
+        return self._select("asker = ? AND attended > ? ORDER BY attended DESC", asker, time.time() - KEEPS_OUT)
+
     def get(self, collection: str, call_id: int) -> Call:
         call = self._select("calls.id = ?", call_id)
         if call is None or call.collection != collection:
@@ -64,13 +68,14 @@ class Calls:
         with self._store.write() as db:
             if (call := self.get(collection, call_id)).taker_id not in (0, user_id):
                 raise Refusal("calls.taken", name=call.taker)
-            db.execute("UPDATE calls SET taker_id = ?, taker = ? WHERE id = ?", [user_id, name, call_id])
+            update = "UPDATE calls SET taker_id = ?, taker = ?, attended = ? WHERE id = ?"
+            db.execute(update, [user_id, name, time.time(), call_id])
             return self.get(collection, call_id)
 
     def give_back(self, collection: str, call_id: int, user_id: int) -> Call:
         with self._store.write() as db:
             self.take(collection, call_id, user_id, "")
-            db.execute("UPDATE calls SET taker_id = 0 WHERE id = ?", [call_id])
+            db.execute("UPDATE calls SET taker_id = 0, attended = 0 WHERE id = ?", [call_id])
             return self.get(collection, call_id)
 
     def note_message(self, call_id: int, kind: MessageKind, chat_id: int, message_id: int) -> None:
@@ -88,6 +93,13 @@ class Calls:
         query = "SELECT chat_id, message_id FROM call_messages WHERE call_id = ? AND kind = 'notice'"
         with self._store.read() as db:
             return dict(db.execute(query, [call_id]))
+
+    def is_confirmed(self, call_id: int) -> bool:
+        """Whether the member has been told what became of it."""
+        self._batch.flush()
+        query = "SELECT 1 FROM call_messages WHERE call_id = ? AND kind = 'to_member'"
+        with self._store.read() as db:
+            return db.execute(query, [call_id]).fetchone() is not None
 
     def muted(self, collection: str) -> set[int]:
         query = f"SELECT user_id FROM mutes WHERE collection_id = {BY_NAME}"
@@ -108,9 +120,9 @@ class Calls:
         with self._store.write() as db:
             db.execute("INSERT OR REPLACE INTO call_messages VALUES (?, ?, ?, ?)", row)
 
-    def _select(self, condition: str, value: int) -> Call | None:
+    def _select(self, condition: str, *values: object) -> Call | None:
         query = f"""SELECT key, c.name, asker, calls.name, text, link, reply_to, calls.id, taker_id, taker
                     FROM calls JOIN collections c ON c.id = collection_id WHERE {condition}"""
         with self._store.read() as db:
-            row = db.execute(query, [value]).fetchone()
+            row = db.execute(query, values).fetchone()
         return Call(*row) if row else None

@@ -23,7 +23,8 @@ class Corrections:
     def withdraw(self, by: Author, asked: Asked) -> None:
         """The question never gets that entry again, and waits in the inbox until it has the right one."""
         self._kb.lessons.block(asked.text, asked.entry_id or 0, collection=by.collection, author=by.name)
-        self._inbox.record(by.collection, asked.text, asker=_ASKER, reply_to=asked.reply_to and "", link=asked.link)
+        reply_to = None if asked.reply_to is None else ""  # A private question stays one.
+        self._inbox.record(by.collection, asked.text, asker=_ASKER, reply_to=reply_to, link=asked.link)
         self._statistics.note(replace(asked, entry_id=None))
 
     def alternatives(self, collection: Collection, asked: Asked) -> list[Entry]:

@@ -14,7 +14,7 @@ from askonce_bot.desk.answering import ASKS, Answering, Question
 from askonce_bot.desk.inbox import StaffInbox
 from askonce_bot.desk.settings import Collection
 from askonce_bot.desk.statistics import Asked
-from askonce_bot.desk.throttling import DAY, Expiring
+from askonce_bot.desk.throttling import DAY, KEEPS_OUT, Expiring
 
 _SUBSTANTIAL = 4  # words. A shorter reply is kept only for a question on the FAQ's subject.
 _SAME_WORDS, _MANY_WORDS, _SOME_WORDS = 0.8, 0.55, 0.25  # the share of a reply's weight that an entry has
@@ -26,6 +26,7 @@ class StaffReplies:
     def __init__(self, kb: KnowledgeBase, answering: Answering, inbox: StaffInbox) -> None:
         self._kb, self._answering, self._inbox = kb, answering, inbox
         self._repliers: Expiring[int, tuple[int, ...]] = Expiring(10_000, DAY)
+        self._attended: Expiring[tuple[int, int], bool] = Expiring(10_000, KEEPS_OUT)
 
     def note_reply(self, token: int, sender_id: int) -> None:
         """For any reply to a question, as soon as it arrives. Whether it came from staff is found out if need be."""
@@ -33,6 +34,13 @@ class StaffReplies:
 
     def repliers(self, token: int) -> tuple[int, ...]:
         return self._repliers.get(token) or ()
+
+    def note_attended(self, chat_id: int, topic: int) -> None:
+        """Staff have written in one member's own topic."""
+        self._attended.put((chat_id, topic), True)
+
+    def is_attended(self, chat_id: int, topic: int) -> bool:
+        return bool(self._attended.get((chat_id, topic)))
 
     def propose(self, collection: Collection, question: Question, asked: Asked, asker: str, reply: StaffReply) -> None:
         """That staff answered a question shows that it is one for the FAQ, even if the FAQ is empty so far."""

@@ -11,6 +11,7 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400  # seconds
+KEEPS_OUT = 30 * MINUTE  # for which the bot leaves a private conversation to the person who has written in it
 
 Member = tuple[int, int]  # a chat's id and a sender's
 

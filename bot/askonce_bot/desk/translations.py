@@ -12,18 +12,18 @@ from askonce.text.tokeniser import function_terms, stem
 OWN = ""  # stands for the language of an entry's own answer, which is not recorded
 
 _UNIT = re.compile(rf"[{HAN_RANGES}ぁ-ヺ]|[^\W\d_{HAN_RANGES}ぁ-ヺ]+")  # a character of Chinese or Japanese, or a word
-_READ = 500  # characters
+_READ, _COMPARED = 500, 300  # characters
 
 
 def language_of(entry: Entry, question: str, app: str) -> str:
     """`app` is the language of the asker's Telegram app. It decides when the question cannot."""
-    versions = {OWN: entry.answer} | {each.language: each.answer for each in entry.translations}
-    script = _script(question)
+    versions, script = _versions(entry), _script(question)
     if script == "LATIN" and app == "zh" and len(question.split()) <= 2:  # A word or two, such as "vpn", says nothing.
         script = "CJK"
+    fallback = app if app in versions else OWN
     alike = [language for language, text in versions.items() if _script(text) == script]
     if len(alike) < 2:
-        return alike[0] if alike else app if app in versions else OWN
+        return alike[0] if alike else fallback
     likeliest = ["en"] if _is_english(question) else [_guess(question), app]
     return next((language for language in likeliest if language in alike), alike[0])
 
@@ -34,6 +34,23 @@ def translated(entry: Entry, language: str) -> Entry:
         if each.language == language:
             return replace(entry, answer=each.answer, markup=replace(entry.markup, spans=each.spans))
     return entry
+
+
+def version_in(entry: Entry, sent: str) -> str:
+    """The language of the version that a sent message shows, whole or in part."""
+    versions, shown = _versions(entry), sent[-_COMPARED:]
+    return max(versions, key=lambda language: _likeness(versions[language], shown))
+
+
+def _likeness(answer: str, shown: str) -> tuple[float, int]:
+    """A short version may be found inside a longer one, so the longer wins a tie."""
+    from rapidfuzz.fuzz import partial_ratio
+
+    return partial_ratio(answer, shown), len(answer)
+
+
+def _versions(entry: Entry) -> dict[str, str]:
+    return {OWN: entry.answer} | {each.language: each.answer for each in entry.translations}
 
 
 def _script(text: str) -> str:

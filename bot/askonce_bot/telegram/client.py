@@ -27,9 +27,8 @@ class Client:
     threads: Threads = field(default_factory=Threads)
     upgraded: Expiring[int, bool] = field(default_factory=lambda: Expiring(1_000, MINUTE))  # new supergroups
     albums: Albums = field(default_factory=Albums)
-    unable: Expiring[int, bool] = field(
-        default_factory=lambda: Expiring(10_000, 7 * DAY)
-    )  # Their staff have been told.
+    # Groups whose staff have been told that the bot may not write there.
+    unable: Expiring[int, bool] = field(default_factory=lambda: Expiring(10_000, 7 * DAY))
     connections: Expiring[str, Mapping[str, Any]] = field(default_factory=lambda: Expiring(1_000, HOUR))  # business
 
     def link(self, payload: str) -> str:

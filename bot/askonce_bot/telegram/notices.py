@@ -35,17 +35,26 @@ async def addressee(
     return Addressee(user_id, name, catalogue(language))
 
 
+async def is_staff(desk: Desk, client: Client, collection: Collection, user_id: int) -> bool:
+    """False too if it cannot be found out."""
+    with suppress(Refusal):
+        return await desk.access.allows(client.roster, user_id, Role.STAFF, collection)
+    return False
+
+
 async def staff_of(desk: Desk, client: Client, collection: Collection, language: str) -> list[Addressee]:
     """Those who have not muted the collection, as far as Telegram names them."""
-    people = {} if collection.is_group else dict.fromkeys(desk.access.owners, ("", language))
-    with suppress(Refusal):
-        for user_id, user in (await client.roster.admins(collection.chat_id) if collection.is_group else {}).items():
-            if not user.get("is_bot"):
-                people[user_id] = user.get("first_name", ""), supported(user.get("language_code")) or language
-    for editor in await client.threads.read(desk.access.editors, collection.name):
+    people: dict[int, tuple[str, str]] = {}  # each with a name and a language
+    if collection.is_group:
         with suppress(Refusal):
-            if await desk.access.allows(client.roster, editor.user_id, Role.STAFF, collection):
-                people.setdefault(editor.user_id, (editor.name, language))
+            for user_id, user in (await client.roster.admins(collection.chat_id)).items():
+                if not user.get("is_bot"):
+                    people[user_id] = user.get("first_name", ""), supported(user.get("language_code")) or language
+    else:
+        people = dict.fromkeys(desk.access.owners, ("", language))
+    for editor in await client.threads.read(desk.access.editors, collection.name):
+        if await is_staff(desk, client, collection, editor.user_id):
+            people.setdefault(editor.user_id, (editor.name, language))
     muted = await client.threads.read(desk.calls.muted, collection.name)
     return [await addressee(desk, client, collection, id_, *known) for id_, known in people.items() if id_ not in muted]
 

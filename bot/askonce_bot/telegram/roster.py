@@ -82,17 +82,19 @@ class TelegramRoster:
         return not await self._administers(chat_id)
 
     async def _probe(self, chat_id: int) -> bool:
-        """An older server would ignore the parameter, but it cannot ignore a method. This call deletes nothing."""
+        """An older server would ignore the parameter, but it cannot ignore a method. These calls delete nothing."""
         parameters = {"chat_id": chat_id, "receiver_user_id": self._bot.id, "ephemeral_message_id": 1}
         try:
             await call_once(self._bot, "deleteEphemeralMessage", parameters)
+            # That a call succeeds shows nothing, unless the server also refuses one that names no message.
+            await call_once(self._bot, "deleteEphemeralMessage", {"chat_id": chat_id})
         except EndPointNotFound:
             return False
         except BadRequest as error:
             return "method" not in error.message.lower()
         except TelegramError:
             raise Refusal("errors.try_again") from None
-        return True
+        return False
 
     async def _may_be_blind(self, chat_id: int, admins: Mapping[int, object]) -> bool:
         """Whether the bot is in the group, and is no admin there."""

@@ -19,6 +19,7 @@ from askonce_bot.telegram.client import Client
 from askonce_bot.telegram.dispatch import Dispatcher
 from askonce_bot.telegram.intake import Intake, Work
 from askonce_bot.telegram.members import inline
+from askonce_bot.telegram.rendering import number_in
 from askonce_bot.telegram.runtime.secrecy import TokenFilter
 from askonce_bot.telegram.sending.rich import Rich
 
@@ -87,6 +88,7 @@ class Triage:
         if command := incoming.command_in(message):
             return self._command(message, user, command, target)
         if incoming.is_from_the_channel(message):
+            self._desk.staff_replies.note_attended(message.chat_id, incoming.topic_of(message))
             return partial(self._dispatcher.reply_to_member, message, user, target) if target else None
         if incoming.is_confidential(message):
             return partial(self._dispatcher.question, message, user, self._said(message, text), "direct")
@@ -141,12 +143,15 @@ class Triage:
         if user.id != message.chat_id:
             self._desk.businesses.note_holder(user.id, message.chat_id, message.date.timestamp())
             return None
+        if number_in(message):  # The customer is a served account too, and the bot would go on answering itself.
+            return None
         if self._token.reveals(text) or not _may_ask(said := self._said(message, text)):
             return None
         return partial(self._dispatcher.customer, message, user, said)
 
     def _said(self, message: Message, text: str) -> Said:
         said = Said(text, incoming.message_key(self._desk.digests, message), message.date.timestamp())
+        said.is_secret = incoming.ephemeral_id(message) is not None
         if message.edit_date:
             return said
         topic = hash(message.business_connection_id) if message.business_connection_id else incoming.topic_of(message)

@@ -26,7 +26,7 @@ class StaffReply:
     markup: Markup = PLAIN
     entry_id: int | None = None  # the entry that they sent, or that says the same
     id: int = 0  # These two are set once it is on a card.
-    title: str = ""  # the question that it replied to, fit to be an entry's
+    title: str = ""  # the question that it replied to, fit to be an entry's; empty if that was asked in private
 
     @property
     def is_written(self) -> bool:

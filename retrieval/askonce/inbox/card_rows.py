@@ -77,7 +77,9 @@ def put_reply(db: Connection, wording_id: int, reply: StaffReply) -> None:
 
 def replies(db: Connection, card_id: int) -> list[StaffReply]:
     """The latest first."""
-    query = f"SELECT answer, markup, entry_id, r.id, text FROM {_REPLIES} WHERE group_id = ? ORDER BY r.id DESC"
+    public = "SELECT w.text FROM inbox_asks WHERE wording_id = w.id AND reply_to IS NULL"
+    query = f"""SELECT answer, markup, entry_id, r.id, coalesce(({public}), '')
+                FROM {_REPLIES} WHERE group_id = ? ORDER BY r.id DESC"""
     return [
         StaffReply(answer, markup_from(json.loads(markup)), entry_id, reply_id, without_particulars(text))
         for answer, markup, entry_id, reply_id, text in db.execute(query, [card_id])

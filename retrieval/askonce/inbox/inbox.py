@@ -184,10 +184,10 @@ class Inbox:
             return self._answer(writer, [card], Entry(title, answer, markup=markup)) if card else None
 
     def save_reply(self, collection: str, card_id: int, reply_id: int, *, author: str = "") -> Resolution | None:
-        """Starts an entry with what staff replied, under the reply's title."""
+        """Starts an entry with what staff replied, under the reply's title. Without one, it takes `create`."""
         with self._kb.changing(collection, author) as writer:
             for reply in card_rows.replies(writer.db, card_id):
-                if reply.id == reply_id and (card := _card(writer, card_id)):
+                if reply.id == reply_id and reply.title and (card := _card(writer, card_id)):
                     return self._answer(writer, [card], Entry(reply.title, reply.answer, markup=reply.markup))
             return None
 

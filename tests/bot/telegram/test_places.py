@@ -60,6 +60,25 @@ class TestBusiness:
         s.tg.post_in_business(s.mei, connection, s.mei, REFUND)
         assert len(await s.settle()) == 1
 
+    async def test_two_served_accounts_do_not_answer_each_other(self, s):
+        connection = s.tg.connect(s.olga)
+        assert await self.customer(s, connection, f"❓ {REFUND} #1\n\nHow do I get a refund? Write to billing.") == []
+
+
+async def test_in_a_channels_direct_messages_staff_are_left_to_talk_and_write_the_title(s):
+    chat = s.tg.direct_messages("News", [s.ann])
+    asked = s.tg.write_to_channel(s.bob, chat, "Can my aunt Edna come to Lima?")
+    topic = {"direct_messages_topic": {"topic_id": s.bob["id"], "user": s.bob}}
+    await s.say(s.ann, "Yes, guests are welcome there.", chat, sender_chat=chat.channel.info, reply_to=asked, **topic)
+    s.tg.write_to_channel(s.bob, chat, "she will bring her dog then")
+    assert await s.settle() == []
+    await s.link(s.ann, chat)
+    card = s.desk.inbox.cards(str(chat.id))[0]
+    assert s.desk.inbox.save_reply(card.collection, card.id, card.reply.id) is None
+    await s.tap(s.ann, (await s.whisper(s.ann, "/faq_inbox")).one, "Save this answer")
+    await s.whisper(s.ann, "May I bring a guest?")
+    assert s.entries(str(chat.id)) == {"May I bring a guest?": "Yes, guests are welcome there."}
+
 
 async def test_a_channels_direct_messages_are_answered_now_or_later(s):
     chat = s.tg.direct_messages("News", [s.ann])

@@ -135,3 +135,11 @@ async def test_a_rich_message_is_read_and_a_date_is_kept(s):
     await s.say(s.ann, "/faq_add When is lunch?", reply_to=sent)
     date = (await s.say(s.bob, "When is lunch?")).one.message["entities"][-1]
     assert (date["unix_time"], date["date_time_format"], "url" in date) == (1800000000, "wD", False)
+
+
+async def test_the_cooldown_of_one_language_does_not_hold_back_another(s):
+    await s.start(cooldown=60)
+    s.add("Where is the shop?", "In Lima.", phrasings=["商店在哪里"], translations=[Translation("zh", "在利马。")])
+    assert "在利马" in (await s.say(s.mei, "商店在哪里")).text
+    assert "In Lima" in (await s.say(s.bob, "Where is the shop?")).text
+    assert await s.say(s.eve, "Where is the shop?") == []

@@ -38,6 +38,8 @@ async def respond(turn: Turn, said: Said, manner: Manner, holder_id: int | None 
     verdict = await judged(turn, question, said)
     if verdict is None or (manner == "overheard" and await _is_left_to_people(turn, verdict, token, holder_id)):
         return
+    if manner != "overheard" and await _is_for_a_person(turn, verdict, token):
+        return
     may_offer = manner == "overheard" and verdict.decision == "suggest" and await _may_offer(turn)
     if desk.updates.is_marked(token) == was_marked:  # The message and an edit of it may race.
         await reply(turn, question, said, verdict, message, may_offer=may_offer)
@@ -98,6 +100,8 @@ async def reply(
         may_offer=may_offer,
         lesson=lesson,
     )
+    if start := desk.conversations.absorb(turn.collection, question, said, verdict, occasion):
+        turn.client.outbox.withdraw(message.chat_id, start.token)
     for number, response in enumerate(desk.conversations.respond(turn.collection, question, said, verdict, occasion)):
         turn.receipt.is_new(token)
         if response.reply.kind == "call":
@@ -105,7 +109,7 @@ async def reply(
             continue
         letter = _letter(turn, response, asked, question)
         pending = Pending(turn.receipt.finish, turn.receipt.reopen) if number == 0 else None
-        turn.receipt.reply = outcome = turn.client.outbox.send(replace(letter, pending=pending))
+        turn.receipt.reply = outcome = turn.client.outbox.send(replace(letter, pending=pending, answers=token))
         if response.reply.kind == "answer":
             turn.client.outbox.lanes.spawn(partial(_see_it_arrive, turn, question, response, outcome))
 
@@ -127,13 +131,31 @@ async def _is_left_to_people(turn: Turn, verdict: Verdict, token: int, holder_id
     if holder_id:
         is_attended = await turn.client.threads.read(desk.businesses.is_attended, holder_id, turn.message.chat_id)
         return is_attended or verdict.calls_staff
-    people = [*desk.staff_replies.repliers(token), *([] if verdict.is_plain_question else [turn.member[1]])]
+    people = list(desk.staff_replies.repliers(token))
+    if not verdict.is_plain_question:
+        people.append(turn.member[1])
     return any([await turn.seems_staff(sender_id) for sender_id in people])
 
 
+async def _is_for_a_person(turn: Turn, verdict: Verdict, token: int) -> bool:
+    """While one of the staff is talking with the member in private, what they say is not for the FAQ."""
+    if verdict.answer:
+        return False
+    if direct_topic := incoming.direct_topic_of(turn.message):  # The channel's admins see it where it is.
+        is_attended = turn.desk.staff_replies.is_attended(turn.message.chat_id, direct_topic)
+        return is_attended and not verdict.is_plain_question
+    if turn.message.edit_date or (call := await calling.in_progress(turn)) is None:
+        return False
+    if turn.receipt.is_new(token):
+        await calling.pass_on(turn, call)
+    return True
+
+
 async def _may_offer(turn: Turn) -> bool:
-    if turn.private or turn.collection.offers != "private":
-        return not turn.private and turn.collection.offers == "public"
+    if turn.private or turn.collection.offers == "off":
+        return False
+    if turn.collection.offers == "public":
+        return True
     with suppress(Refusal):
         return not (turn.anonymous or turn.client.outbox.leaks) and await turn.client.roster.can_whisper(turn.member[0])
     return False

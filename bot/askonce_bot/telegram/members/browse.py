@@ -75,10 +75,8 @@ def follow(turn: Turn, language: int, first_id: int, *further_ids: int) -> None:
 
 
 async def _look_up(turn: Turn, text: str, manner: Manner, asked: Message, lesson: str = "") -> None:
-    question, said = (
-        asking.question_in(turn, asked, text, manner),
-        Said(text, turn.message.message_id, turn.message.date.timestamp()),
-    )
+    question = asking.question_in(turn, asked, text, manner)
+    said = Said(text, turn.message.message_id)  # With no time, it is never taken for half of a question.
     if number := re.fullmatch(r"[#＃] ?([0-9]{1,18})", text):
         entry = await turn.client.threads.read(turn.desk.browsing.visible, turn.collection, int(number[1]))
         verdict: Verdict | None = Verdict("answer", Result("answer"), (entry,), text=entry.question)

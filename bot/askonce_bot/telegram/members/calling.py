@@ -8,10 +8,11 @@ from functools import partial
 from telegram import Message
 
 from askonce.entry import MAX_QUESTION, Media
+from askonce_bot.desk.access import Role
 from askonce_bot.desk.calls import Call
 from askonce_bot.desk.statistics import Asked
 from askonce_bot.telegram import incoming, notices
-from askonce_bot.telegram.sending.letter import Content, Letter, with_files
+from askonce_bot.telegram.sending.letter import Content, Letter, Pending, with_files
 from askonce_bot.telegram.sending.rich import Rich, linked, rich, short
 from askonce_bot.telegram.turn import Turn
 from askonce_bot.telegram.way_back import WayBack
@@ -30,7 +31,13 @@ async def from_file(turn: Turn) -> None:
     """A picture or a voice note with no words. A sticker or a GIF is only a gesture."""
     files = [file for file in turn.client.albums.files_of(turn.message) if file.type != "animation"]
     key = incoming.message_key(turn.desk.digests, turn.message)
-    if files and turn.receipt.is_new(key):
+    if not files or not turn.receipt.is_new(key):
+        return
+    if call := await in_progress(turn):
+        await pass_on(turn, call)
+    elif turn.private and await turn.surely_has(Role.STAFF):  # They are about to reply to it with a command.
+        turn.say(turn.t("calling.staffs_file"))
+    else:
         await call_staff(turn, key, incoming.name_of(turn.message), "📎", turn.message, files, "calls.no_words")
 
 
@@ -46,6 +53,9 @@ async def call_staff(
     wanted = Call(key, turn.collection.name, asker, name, text, link, str(way))
     turn.step_aside()
     call = await turn.client.threads.write(desk.calls.open, wanted)
+    if call is not None and await turn.client.threads.write(desk.calls.is_confirmed, call.id):
+        turn.toast = t("calling.again")
+        return
     staff = await notices.staff_of(desk, turn.client, turn.collection, t.language) if call else []
     if call and await _notify(turn, call, staff, files):
         news = rich(t("calls.told"))
@@ -59,22 +69,45 @@ async def call_staff(
         asked = Asked(key, turn.collection.name, 0, text=text[-MAX_QUESTION:], reply_to=reply_to, link=link)
         desk.inbox.file(asked, asker)
         news = rich(t("calls.nobody" if call else "calls.too_many"))
-    if call or desk.limits.may_reply(turn.member):
-        turn.send(Content(rich(t(opening) + "\n\n" if opening else "") + news))
+    letter = turn.letter(Content(rich(t(opening) + "\n\n" if opening else "") + news))
+    if call:
+        noted = partial(desk.calls.note_message, call.id, "to_member", letter.chat_id)
+        turn.letters.append(replace(letter, on_sent=noted))
+    elif desk.limits.may_reply(turn.member):
+        turn.letters.append(letter)
+
+
+async def in_progress(turn: Turn) -> Call | None:
+    """The call that someone is attending to in this private chat, where few people use Reply."""
+    desk = turn.desk
+    if not turn.private:
+        return None
+    call = await turn.client.threads.read(desk.calls.attended, desk.digests.pseudonym(turn.user.id))
+    if call is None or call.taker_id == turn.user.id:  # One of the staff may be trying it out.
+        return None
+    return call if WayBack.parse(call.reply_to).chat_id == turn.message.chat_id else None
 
 
 async def pass_on(turn: Turn, call: Call) -> None:
-    """The member has replied to what one of the staff sent them."""
+    """What the member writes back goes to the one who has the call, while they are still of the staff."""
     desk, client = turn.desk, turn.client
-    if desk.limits.may_reply(turn.member):
-        t = (await notices.addressee(desk, client, turn.collection, call.taker_id, otherwise=turn.t.language)).t
-        text = rich(t("calls.from_member", name=short(call.name)) + "\n\n") + incoming.rich_of(turn.message)
-        content = with_files(text, client.albums.files_of(turn.message))
-        noted = partial(desk.calls.note_message, call.id, "to_staff", call.taker_id)
-        outcome = await client.outbox.send(Letter(call.taker_id, content, on_sent=noted))
-        await client.threads.write(desk.batch.flush)
-        if outcome != "sent":
-            turn.say(turn.t("calls.not_passed_on"))
+    if not desk.limits.may_reply(turn.member):
+        return
+    collection = await client.threads.read(desk.settings.get, call.collection)
+    if not await notices.is_staff(desk, client, collection, call.taker_id):
+        freed = await client.threads.write(desk.calls.give_back, call.collection, call.id, call.taker_id)
+        await notices.refresh(desk, client, collection, freed, turn.t.language, but=call.taker_id)
+        turn.say(turn.t("calls.nobody_saw_it"))
+        return
+    t = (await notices.addressee(desk, client, collection, call.taker_id, otherwise=turn.t.language)).t
+    text = rich(t("calls.from_member", name=short(call.name)) + "\n\n") + incoming.rich_of(turn.message)
+    content = with_files(text, client.albums.files_of(turn.message))
+    noted = partial(desk.calls.note_message, call.id, "to_staff", call.taker_id)
+    pending = Pending(turn.receipt.finish, turn.receipt.reopen)
+    outcome = await client.outbox.send(Letter(call.taker_id, content, pending=pending, on_sent=noted))
+    await client.threads.write(desk.batch.flush)
+    if outcome != "sent":
+        turn.say(turn.t("calls.not_passed_on"))
 
 
 async def _notify(turn: Turn, call: Call, staff: Sequence[notices.Addressee], files: Sequence[Media]) -> bool:

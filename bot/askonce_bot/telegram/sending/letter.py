@@ -82,6 +82,7 @@ class Letter:
     only_for: int | None = None  # the one member who sees it. Then `replaces` is the id of an ephemeral message.
     edits: Literal["text", "caption"] | None = "text"  # of the message that it replaces; None if that has another file
     on_sent: Callable[[int], object] | None = None  # given the id of each message
+    answers: int | None = None  # the token of the member's message, by which `Outbox.withdraw` finds this reply
 
 
 def with_files(text: Rich, files: Sequence[Media], keyboard: Keyboard = (), *, previews: bool = False) -> Content:

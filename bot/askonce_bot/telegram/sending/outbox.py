@@ -14,7 +14,7 @@ from telegram.error import BadRequest, ChatMigrated, EndPointNotFound, Forbidden
 
 from askonce.entry import Media
 from askonce_bot.desk.batch import Batch
-from askonce_bot.desk.throttling import DAY, Expiring, Limit
+from askonce_bot.desk.throttling import DAY, MINUTE, Expiring, Limit
 from askonce_bot.telegram.runtime.lanes import Lanes
 from askonce_bot.telegram.sending import methods
 from askonce_bot.telegram.sending.letter import Content, Letter
@@ -50,6 +50,7 @@ class Outbox:
         self._bot, self._batch, self._on_sent, self._on_migrated = bot, batch, on_sent, on_migrated
         self._uploads = uploads
         self._siblings: Expiring[tuple[int, int], list[int]] = Expiring(5_000, 2 * DAY)  # the messages of one letter
+        self._replies: Expiring[int, list[tuple[Letter, int]]] = Expiring(2_000, 2 * MINUTE)  # with each message's id
         self.leaks = False  # The server has posted in public what was meant for one member.
         self._in_group: Limit[int] = Limit(_GROUP_LIMIT)
         self._in_all: Limit[None] = Limit(per_second, seconds=1)
@@ -71,6 +72,16 @@ class Outbox:
         else:
             outcome.set_result("postponed")
         return asyncio.shield(outcome)
+
+    def withdraw(self, chat_id: int, token: int) -> None:
+        """Deletes the recent letters that answer this message. It queues behind them, so they may be unsent yet."""
+
+        async def job() -> None:
+            for letter, message_id in self._replies.get(token) or ():
+                with suppress(TelegramError):
+                    await methods.delete(self._bot, letter, message_id)
+
+        self.lanes.submit(chat_id, job)
 
     async def _deliver(self, letter: Letter) -> Outcome:
         if letter.deadline:  # Admins' own conversations go ahead, until Telegram itself asks for a pause.
@@ -137,6 +148,9 @@ class Outbox:
             return [message_id for piece in plainer for message_id in await self._post(letter, piece)]
         if letter.deadline and letter.chat_id < 0:
             self._in_group.count(letter.chat_id)
+        if letter.answers:
+            posted = [(letter, each.api_kwargs.get("ephemeral_message_id", each.message_id)) for each in messages]
+            self._replies.put(letter.answers, [*(self._replies.get(letter.answers) or ()), *posted])
         sent = [message.message_id for message in messages if message.message_id]  # An ephemeral one has 0.
         for message_id in sent:
             if letter.only_for:

@@ -8,7 +8,7 @@ from askonce.particulars import without_particulars
 from askonce_bot.desk.refusal import Refusal, explained
 from askonce_bot.telegram.sending.rich import short
 from askonce_bot.telegram.staff import drafting
-from askonce_bot.telegram.staff.revising import saved
+from askonce_bot.telegram.staff.revising import answer_saved, saved
 from askonce_bot.telegram.turn import Turn
 
 
@@ -89,7 +89,7 @@ def replace_answer(turn: Turn, entry_id: int, answer: str, markup: Markup) -> No
     with turn.once():
         markup = replace(markup, follow_ups=turn.desk.kb.get(entry_id, collection=by.collection).markup.follow_ups)
         entry = turn.desk.kb.edit(entry_id, answer=answer, markup=markup, collection=by.collection, author=by.name)
-    turn.say(saved(turn, entry))
+    turn.say(answer_saved(turn, entry))
 
 
 def merge(turn: Turn, new_id: int, old_id: int) -> None:

@@ -52,7 +52,7 @@ async def answer(turn: Turn, call_id: int) -> None:
     text = rich(catalogue(way.language)("calls.from_staff") + "\n\n") + turn.arguments
     letter = replace(
         way.letter(with_files(text, files, previews=True)),
-        pending=Pending(turn.receipt.finish, turn.receipt.reopen),
+        pending=_passing_on(turn),
         on_sent=partial(desk.calls.note_message, call.id, "to_member", way.chat_id),
     )
     outcome = await turn.client.outbox.send(letter)
@@ -64,12 +64,15 @@ async def overhear(turn: Turn, asked: Message) -> None:
     """A reply to what may be a question. If it is from staff, it takes any call, and is proposed as the answer."""
     desk, message, asker_id = turn.desk, turn.message, incoming.sender_id(asked)
     is_staff = incoming.is_from_the_channel(message) or await turn.seems_staff(turn.member[1])
-    if not is_staff or await turn.seems_staff(asker_id) or not await turn.client.albums.leads(message):
+    if not is_staff or not await turn.client.albums.leads(message):
         return
+    await _stop_waiting(turn)
     key = incoming.message_key(desk.digests, asked)
-    if (call := await turn.client.threads.read(desk.calls.with_key, key)) and not call.taker_id:
+    if call := await turn.client.threads.read(desk.calls.with_key, key):
         with suppress(Refusal):
             await _take(turn, call.id)
+    if await turn.seems_staff(asker_id):
+        return
     mentioned, confidential = incoming.without_mention(asked, turn.client.bot), incoming.is_confidential(asked)
     text = incoming.text_of(asked) if mentioned is None else mentioned
     question = Question(text, "direct" if mentioned or confidential else "overheard", topic=incoming.topic_of(message))
@@ -78,6 +81,31 @@ async def overhear(turn: Turn, asked: Message) -> None:
     reply = StaffReply(*turn.written(incoming.rich_of(message).strip()))
     given = turn.collection, question, filed, desk.digests.pseudonym(asker_id), reply
     await turn.client.threads.rank(desk.staff_replies.propose, *given)
+
+
+async def _stop_waiting(turn: Turn) -> None:
+    """They have followed a call's link and replied there, so what they next write in private must not be posted."""
+    dialogs, threads = turn.desk.dialogs, turn.client.threads
+    dialog = await threads.read(dialogs.private_prompt, turn.user.id)
+    if dialog and dialog.step == "answer_call" and dialog.collection == turn.collection.name:
+        await threads.write(dialogs.close, dialog.token)
+
+
+def _passing_on(turn: Turn) -> Pending:
+    """The prompt ends with the update. Left open by a kill, it would pass on the next message too."""
+    dialogs, dialog = turn.desk.dialogs, turn.dialog
+
+    def sending() -> None:
+        turn.receipt.finish()
+        if dialog:
+            dialogs.close(dialog.token)
+
+    def not_sent() -> None:
+        turn.receipt.reopen()
+        if dialog:
+            dialogs.open(dialog)
+
+    return Pending(sending, not_sent)
 
 
 async def _take(turn: Turn, call_id: int) -> Call:

@@ -1,7 +1,7 @@
 """A card of the inbox as text and buttons."""
 
 from askonce.entry import Entry
-from askonce.inbox import Card
+from askonce.inbox import Card, StaffReply
 from askonce_bot.telegram.sending.letter import Keyboard, Row
 from askonce_bot.telegram.sending.rich import Rich, bold, linked, short
 from askonce_bot.telegram.staff.revising import full_label
@@ -26,7 +26,8 @@ def text(turn: Turn, card: Card) -> list[Rich | str]:
     if card.proposal:
         shown += ["", bold(t("inbox.proposed")), f"❓ {card.title}", _cut(Rich(card.proposal))]
     if (reply := card.reply) and reply.is_written:
-        shown += ["", bold(t("inbox.replied")), f"❓ {reply.title}", _cut(Rich(reply.answer, reply.markup.spans))]
+        title = [f"❓ {reply.title}"] if reply.title else []
+        shown += ["", bold(t("inbox.replied")), *title, _cut(Rich(reply.answer, reply.markup.spans))]
         shown += [t("entries.has_file", count=len(reply.markup.files))] if reply.markup.files else []
     if card.sent:
         shown += ["", t("inbox.sent", entry=_named(turn, card.sent))]
@@ -47,8 +48,7 @@ def actions(turn: Turn, card: Card) -> Keyboard:
     if card.suggested:
         rows.append([button(t("inbox.attach", id=card.suggested.id), "att", card.id, card.suggested.id)])
     if (reply := card.reply) and reply.is_written:
-        save = button(t("inbox.save_reply"), "keep", card.id, reply.id)
-        rows.insert(int(_is_staffs_choice(card)), [save, button(t("inbox.other_title"), "ttl", card.id, reply.id)])
+        rows.insert(1 if _is_staffs_choice(card) else 0, _saving(turn, card.id, reply))
     write = button(t("inbox.rewrite" if card.proposal else "inbox.write"), "new", card.id)
     rows.append([accept, write] if card.proposal else [write, button(t("inbox.other_entry"), "whch", card.id)])
     if card.sent and card.sent.collection == turn.collection.name:
@@ -57,6 +57,15 @@ def actions(turn: Turn, card: Card) -> Keyboard:
         rows.append([button(t("inbox.split"), "cut", card.id)])
     wrong = None if card.proposal else card.sent or card.suggested
     return [*rows, [*([button(t("inbox.block", id=wrong.id), "blk", card.id, wrong.id)] if wrong else []), dismissal]]
+
+
+def _saving(turn: Turn, card_id: int, reply: StaffReply) -> Row:
+    """For a question that was asked in private, staff write the title."""
+    t = turn.t
+    if not reply.title:
+        return [turn.button(t("inbox.save_reply"), "ttl", card_id, reply.id)]
+    save = turn.button(t("inbox.save_reply"), "keep", card_id, reply.id)
+    return [save, turn.button(t("inbox.other_title"), "ttl", card_id, reply.id)]
 
 
 def _is_staffs_choice(card: Card) -> bool:

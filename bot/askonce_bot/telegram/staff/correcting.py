@@ -10,16 +10,14 @@ from askonce.entry import Entry, Markup
 from askonce_bot.desk.feedback import Ballot
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.statistics import Asked
-from askonce_bot.desk.translations import OWN
+from askonce_bot.desk.translations import version_in
 from askonce_bot.telegram import buttons, incoming
 from askonce_bot.telegram.rendering import number_in, present
 from askonce_bot.telegram.sending.letter import Content
 from askonce_bot.telegram.sending.rich import rich
 from askonce_bot.telegram.staff import revising
-from askonce_bot.telegram.staff.revising import label, saved
+from askonce_bot.telegram.staff.revising import answer_saved, label
 from askonce_bot.telegram.turn import Turn
-
-_RECOGNISED_BY = 60  # characters of a translation
 
 
 def can_withdraw(turn: Turn, token: int) -> bool:
@@ -59,9 +57,7 @@ def edit(turn: Turn) -> None:
     elif re.match(r"[#＃]\d", text.text):
         revising.edit(turn)
         return
-    seen = incoming.text_of(sent)
-    shown = (each.language for each in entry.translations if each.answer[:_RECOGNISED_BY].strip() in seen)
-    place: dict[str, Any] = {"entry_id": entry.id, "language": next(shown, OWN)}
+    place: dict[str, Any] = {"entry_id": entry.id, "language": version_in(entry, incoming.text_of(sent))}
     place |= {"token": buttons.number_under(sent, "vote"), "chat_id": sent.chat_id, "message_id": sent.message_id}
     answer, markup = turn.written(text)
     if answer or markup.files:
@@ -92,7 +88,7 @@ def _rewrite(
         content = present(desk, turn.t, turn.collection, entry, None, language=language, token=token)
         letter = replace(turn.letter(content), replaces=message_id)
         turn.letters.append(replace(letter, edits="caption") if content.media and not markup.files else letter)
-    turn.say(saved(turn, entry))
+    turn.say(answer_saved(turn, entry))
 
 
 def _entry_in(turn: Turn, sent: Message) -> Entry | None:

@@ -54,7 +54,7 @@ def edit(turn: Turn) -> None:
         with turn.once():
             entry = turn.desk.authoring.mend(turn.author, entry_id, *found, question)
         kept_bar = typed == rest and drafting.has_bar(rest)  # It may have been meant as `question | answer`.
-        turn.say(lines([saved(turn, entry), turn.t("entries.bar_kept") if kept_bar else ""]))
+        turn.say(lines([answer_saved(turn, entry), turn.t("entries.bar_kept") if kept_bar else ""]))
     elif question:
         turn.say(saved(turn, _edit(turn, entry_id, question=question)))
     else:
@@ -106,7 +106,7 @@ def set_question(turn: Turn, entry_id: int) -> None:
 def set_answer(turn: Turn, entry_id: int) -> None:
     with turn.once():
         entry = turn.desk.authoring.mend(turn.author, entry_id, *drafting.prompted_answer(turn))
-    turn.say(saved(turn, entry))
+    turn.say(answer_saved(turn, entry))
 
 
 def add_phrasings(turn: Turn, entry_id: int, phrasings: list[str] | None = None) -> None:
@@ -146,6 +146,12 @@ def described(turn: Turn, change: Change) -> tuple[str, str]:
 
 def saved(turn: Turn, entry: Entry) -> str:
     return turn.t("add.saved", id=entry.id, question=short(entry.question, 200))
+
+
+def answer_saved(turn: Turn, entry: Entry) -> str:
+    """Otherwise those who ask in another language would go on getting the old answer, unnoticed."""
+    reminder = "\n" + turn.t("translating.unchanged", id=entry.id) if entry.translations else ""
+    return saved(turn, entry) + reminder
 
 
 def full_label(turn: Turn, entry: Entry) -> str:

@@ -19,7 +19,12 @@ def rows(turn: Turn, labels: dict[int, str]) -> list[Row]:
 def toggle(turn: Turn, item_id: int) -> None:
     boxes = {key: tap.numbers[0] for key, tap in buttons.taps_in(turn.message, "tick") if tap.numbers[0]}
     ticked = {id_ for key, id_ in boxes.items() if key.text.startswith(_ON)}
-    ticked = ticked ^ {item_id} if item_id else set() if len(ticked) == len(boxes) else set(boxes.values())
+    if item_id:
+        ticked ^= {item_id}
+    elif len(ticked) == len(boxes):
+        ticked = set()
+    else:
+        ticked = set(boxes.values())
 
     def shown(key: InlineKeyboardButton) -> InlineKeyboardButton:
         mark = _ON if boxes.get(key) in ticked else _OFF

@@ -15,6 +15,7 @@ CREATE TABLE inbox_replies (
 );
 
 -- A member's call for a person. key and asker are digests. taker_id is 0 until one of the staff takes it.
+-- attended is when they took it or last replied.
 CREATE TABLE calls (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key INTEGER NOT NULL UNIQUE,
@@ -26,9 +27,11 @@ CREATE TABLE calls (
     link TEXT,
     reply_to TEXT NOT NULL,
     taker_id INTEGER NOT NULL DEFAULT 0,
-    taker TEXT NOT NULL DEFAULT ''
+    taker TEXT NOT NULL DEFAULT '',
+    attended REAL NOT NULL DEFAULT 0
 );
 CREATE INDEX calls_by_time ON calls (collection_id, time);
+CREATE INDEX calls_by_asker ON calls (asker, attended);
 
 -- The bot's messages about a call, so that a reply to one can be passed on. kind is notice, to_staff or to_member.
 CREATE TABLE call_messages (

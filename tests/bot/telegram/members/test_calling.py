@@ -113,3 +113,51 @@ async def test_an_album_with_a_caption_is_just_that_question(s):
     s.add("hours?", "9 to 5", collection="shared")
     s.tg.album(s.eve, s.tg.private(s.eve), [None, "hours?", None])
     assert (await s.settle()).text.endswith("9 to 5")
+
+
+async def test_a_call_is_heard_straight_after_an_answer(s):
+    await s.say(s.mei, "price?")
+    assert (await s.say(s.mei, "人工客服呢")).to(s.ann)
+
+
+async def test_thanks_and_advice_call_nobody(s):
+    assert await s.ask(s.bob, "thanks admin") == []
+    assert await s.say(s.mei, "你去找客服吧") == []
+    assert await s.say(s.dan, "If it breaks again, write talk to a human and we will come.") == []
+    assert (await s.say(s.dan, "talk to a human")).to(s.ann)
+
+
+async def test_a_second_tap_calls_nobody_again(s):
+    group = s.tg.group("Other", admins=[s.eve], members=[s.bob])
+    s.add("hours?", "9 to 5", collection="shared")
+    voted = (await s.tap(s.bob, (await s.say(s.bob, "hours?", group)).one, "👎")).one
+    assert (await s.tap(s.bob, voted, "Ask the admins")).one.styled("text_link") == ["Eve"]
+    again = await s.tap(s.bob, voted, "Ask the admins")
+    assert (again, "already" in again.toast) == ([], True)
+
+
+async def test_in_private_the_member_need_not_use_reply(s):
+    await s.link(s.bob)
+    notice = (await s.whisper(s.bob, "talk to a human")).to(s.ann).one
+    await s.whisper(s.ann, "Which order?", reply_to=notice)
+    await s.start()
+    assert (await s.whisper(s.bob, "the blue teapot")).one.chat_id == s.ann["id"]
+    assert "photo" in (await s.whisper(s.bob, None, photo=s.tg.photo())).to(s.ann).one.message
+    assert (await s.whisper(s.bob, "price?")).one.chat_id == s.bob["id"]
+    assert await s.waiting() == []
+    s.group.members[s.ann["id"]] = "member"
+    replies = await s.whisper(s.bob, "my card is the red one")
+    assert (replies.to(s.ann), "nobody has seen it" in replies.to(s.bob).text) == ([], True)
+    assert "take it" in replies.to(s.dan).one.labels[0]
+
+
+async def test_after_a_reply_in_the_group_the_next_private_message_is_not_posted_there(s):
+    replies, call = await s.say(s.bob, "talk to a human"), s.last
+    await s.tap(s.ann, replies.to(s.ann).one, "take it")
+    await s.say(s.ann, "I am here.", reply_to=call)
+    assert (await s.whisper(s.ann, "note to self: he is a pest")).within(s.group) == []
+
+
+async def test_a_file_from_staff_calls_nobody(s):
+    await s.link(s.ann)
+    assert "/faq_import" in (await s.whisper(s.ann, None, document=s.tg.file(b"", "faq.csv"))).text

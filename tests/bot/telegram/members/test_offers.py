@@ -31,11 +31,13 @@ async def test_only_the_asker_sees_it_and_a_tap_proposes_the_wording(s, version)
     assert s.kb.get(1, collection=s.collection).phrasings == (UNSURE,)
 
 
-@pytest.mark.parametrize("obstacle", ["old server", "no admin", "off", "a channel asks"])
+@pytest.mark.parametrize("obstacle", ["old server", "says yes to anything", "no admin", "off", "a channel asks"])
 async def test_where_it_could_not_be_private_the_bot_stays_silent(s, obstacle):
     fields = {}
     if obstacle == "old server":
         s.tg.version = (10, 1)
+    elif obstacle == "says yes to anything":
+        s.tg._change_ephemeral, s.tg._receiver = lambda method, **parameters: True, lambda **parameters: None
     elif obstacle == "no admin":
         s.group.members[BOT["id"]] = "member"
     elif obstacle == "off":

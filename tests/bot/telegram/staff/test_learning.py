@@ -123,6 +123,11 @@ class TestCorrections:
         entry = s.kb.get(1, collection=s.collection)
         assert (entry.answer, entry.translations) == ("Write to billing.", (Translation("zh", "在设置里申请。"),))
 
+    async def test_a_version_inside_another_is_not_taken_for_it_and_staff_are_reminded_of_it(self, s):
+        s.add(REFUND, "Write to us, or see example.org/refund", translations=[Translation("zh", "example.org/refund")])
+        replies = await s.say(s.ann, "/faq_edit Ask billing.", reply_to=(await s.say(s.bob, REFUND)).one)
+        assert (s.entries(), "other languages" in replies[-1].text) == ({REFUND: "Ask billing."}, True)
+
     async def test_staffs_vote_down_withdraws_blocks_and_offers_the_right_entry(self, s):
         s.add(REFUND, "Write to billing. " * 300)
         s.add("Can a deposit be returned, as a refund?", "At the desk.")
