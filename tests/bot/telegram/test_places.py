@@ -62,7 +62,9 @@ class TestBusiness:
 
     async def test_two_served_accounts_do_not_answer_each_other(self, s):
         connection = s.tg.connect(s.olga)
-        assert await self.customer(s, connection, f"❓ {REFUND} #1\n\nHow do I get a refund? Write to billing.") == []
+        s.add("How do I export my invoices to a spreadsheet?", "Export invoices under Billing.", collection="shared")
+        answer = (await self.customer(s, connection, "How do I export my invoices to a spreadsheet?")).one
+        assert await self.customer(s, connection, answer.text) == []
 
 
 async def test_in_a_channels_direct_messages_staff_are_left_to_talk_and_write_the_title(s):

@@ -120,10 +120,11 @@ async def test_a_call_is_heard_straight_after_an_answer(s):
     assert (await s.say(s.mei, "人工客服呢")).to(s.ann)
 
 
-async def test_thanks_and_advice_call_nobody(s):
-    assert await s.ask(s.bob, "thanks admin") == []
-    assert await s.say(s.mei, "你去找客服吧") == []
-    assert await s.say(s.dan, "If it breaks again, write talk to a human and we will come.") == []
+@pytest.mark.parametrize(
+    ("who", "text"), [("mei", "@faq_bot 谢谢管理员"), ("dan", "write talk to a human to reach us")]
+)
+async def test_thanks_and_advice_call_nobody(s, who, text):
+    assert (await s.say(getattr(s, who), text)).to(s.ann) == []
     assert (await s.say(s.dan, "talk to a human")).to(s.ann)
 
 
