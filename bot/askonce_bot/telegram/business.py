@@ -20,11 +20,12 @@ from askonce_bot.telegram.sending.rich import rich, short
 
 async def connected(desk: Desk, client: Client, connection: Mapping[str, Any]) -> None:
     """`connection` is a BusinessConnection, as JSON. The owners are asked once for each account but their own."""
-    client.connections.put(connection["id"], connection)
+    client.connections.drop(connection["id"])  # A customer's message must not find it before the account is stored.
     user = connection["user"]
     name = short(f"{user.get('first_name', '')} {user.get('last_name', '')}")
     business = Business(user["id"], name, "approved" if user["id"] in desk.access.owners else "pending")
     is_new = connection.get("is_enabled") and await client.threads.write(desk.businesses.meet, business)
+    client.connections.put(connection["id"], connection)
     if is_new and business.status == "pending":
         await tell_owners(desk, client, lambda t: request(t, business))
 
