@@ -13,7 +13,8 @@ from fake_telegram.world import BOT, Sent, World
 TOKEN = f"{BOT['id']}:AAFakeTokenThatMustNeverBeLogged_0123"
 
 _MEDIA = {f"send{kind.title()}": kind for kind in ("photo", "video", "document", "animation", "audio", "voice")}
-_SIZES = {"width": 1, "height": 1, "duration": 1}
+_MEDIA["sendVideoNote"] = "video_note"
+_SIZES = {"width": 1, "height": 1, "length": 1, "duration": 1}
 
 
 @dataclass

@@ -12,7 +12,7 @@ from fake_telegram.checks import Rejected, require
 # A form holds these as they are, and every other parameter as JSON.
 _TEXTS = {"text", "caption", "parse_mode", "callback_query_id", "inline_query_id", "next_offset", "file_id", "url"}
 _TEXTS |= {"language_code", "secret_token", "photo", "video", "document", "animation", "audio", "voice"}
-_TEXTS |= {"business_connection_id"}
+_TEXTS |= {"video_note", "business_connection_id"}
 
 
 class _Handler(RequestHandler):

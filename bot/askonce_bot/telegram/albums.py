@@ -45,6 +45,10 @@ class Albums:
         items = {message.message_id: incoming.files_of(message)} | (album.files if (album := self._of(message)) else {})
         return tuple(file for _, files in sorted(items.items()) for file in files)
 
+    def files_to_pass_on(self, message: Message) -> tuple[Media, ...]:
+        """Between a member and the staff."""
+        return self.files_of(message) or incoming.video_note_of(message)
+
     def text_of(self, message: Message) -> Rich:
         album = self._of(message)
         return incoming.rich_of(message) or (album.caption if album else Rich())

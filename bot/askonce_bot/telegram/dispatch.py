@@ -50,7 +50,8 @@ class Dispatcher:
             if await self._relay(message, user, receipt) or await self._carry_on(message, user, receipt):
                 said.text = ""  # It is no start of a question.
                 return
-        is_a_file = not said.text and manner == "direct" and not message.edit_date and incoming.files_of(message)
+        is_wordless = not said.text and manner == "direct" and not message.edit_date
+        is_a_file = is_wordless and self._client.albums.files_to_pass_on(message)
         if not (said.text or is_a_file) or not self._may_try(Role.MEMBER, message):
             return
         if turn := await self._turn_for(message, user, receipt):

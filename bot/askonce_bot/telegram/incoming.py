@@ -12,6 +12,7 @@ from askonce_bot.desk.digests import Digests
 from askonce_bot.desk.settings import Collection
 from askonce_bot.locales import ENGLISH, Catalogue, catalogue, supported
 from askonce_bot.telegram.sending import rich_blocks
+from askonce_bot.telegram.sending.letter import VIDEO_NOTE
 from askonce_bot.telegram.sending.rich import Rich, valid
 
 GENERAL_TOPIC = 1
@@ -43,6 +44,11 @@ def files_of(message: Message) -> tuple[Media, ...]:
         if file := getattr(message, kind):
             return (Media(kind, (file[-1] if kind == "photo" else file).file_id),)
     return tuple(rich_blocks.files_in(message.api_kwargs.get("rich_message", {})))
+
+
+def video_note_of(message: Message) -> tuple[Media, ...]:
+    """A round video is passed on in a call for a person, and cannot be part of an answer."""
+    return (Media(VIDEO_NOTE, message.video_note.file_id),) if message.video_note else ()
 
 
 def ephemeral_id(message: Message) -> int | None:

@@ -24,12 +24,12 @@ async def from_message(turn: Turn, asked: Message, text: str, earlier: str = "")
     """`earlier` is what the member wrote just before, which is often what it is about."""
     text = "\n".join(filter(None, (earlier, text[:MAX_QUESTION])))
     key = incoming.message_key(turn.desk.digests, asked)
-    await call_staff(turn, key, incoming.name_of(asked), text, asked, turn.client.albums.files_of(asked))
+    await call_staff(turn, key, incoming.name_of(asked), text, asked, turn.client.albums.files_to_pass_on(asked))
 
 
 async def from_file(turn: Turn) -> None:
-    """A picture or a voice note with no words. A sticker or a GIF is only a gesture."""
-    files = [file for file in turn.client.albums.files_of(turn.message) if file.type != "animation"]
+    """A picture, a voice note or a round video with no words. A sticker or a GIF is only a gesture."""
+    files = [file for file in turn.client.albums.files_to_pass_on(turn.message) if file.type != "animation"]
     key = incoming.message_key(turn.desk.digests, turn.message)
     if not files or not turn.receipt.is_new(key):
         return
@@ -101,7 +101,7 @@ async def pass_on(turn: Turn, call: Call) -> None:
         return
     t = (await notices.addressee(desk, client, collection, call.taker_id, otherwise=turn.t.language)).t
     text = rich(t("calls.from_member", name=short(call.name)) + "\n\n") + incoming.rich_of(turn.message)
-    content = with_files(text, client.albums.files_of(turn.message))
+    content = with_files(text, client.albums.files_to_pass_on(turn.message))
     noted = partial(desk.calls.note_message, call.id, "to_staff", call.taker_id)
     pending = Pending(turn.receipt.finish, turn.receipt.reopen)
     outcome = await client.outbox.send(Letter(call.taker_id, content, pending=pending, on_sent=noted))

@@ -14,6 +14,8 @@ from askonce_bot.telegram.sending.rich import Rich
 Row = Sequence[InlineKeyboardButton]
 Keyboard = Sequence[Row]
 
+VIDEO_NOTE = "video_note"  # the one kind of file that takes no caption
+
 _ALBUM_KINDS = {"photo": "picture", "video": "picture", "document": "document", "audio": "audio"}  # that may be mixed
 _LARGEST_ALBUM = 10
 
@@ -42,7 +44,8 @@ class Content:
             albums = [Content(Rich(), media=first, album=tuple(rest)) for first, *rest in _albums(self.files)]
             return albums + replace(self, media=None, album=()).parts()
         text = self.text.strip()
-        if self.media and text.fits(MessageLimit.CAPTION_LENGTH):
+        takes_caption = self.media and not any(file.type == VIDEO_NOTE for file in self.files)
+        if takes_caption and text.fits(MessageLimit.CAPTION_LENGTH):
             return [replace(self, text=text)]
         parts = [Content(Rich(), media=self.media)] if self.media else []
         parts += [Content(part, previews=self.previews) for part in text.parts()]

@@ -4,7 +4,7 @@ from typing import Any
 
 from telegram import Bot, InlineKeyboardMarkup, InputFile, InputMedia, LinkPreviewOptions, Message, ReplyParameters
 
-from askonce_bot.telegram.sending.letter import Content, Letter, Upload
+from askonce_bot.telegram.sending.letter import VIDEO_NOTE, Content, Letter, Upload
 from askonce_bot.telegram.sending.raw import call_once
 from askonce_bot.telegram.sending.uploads import Uploads
 
@@ -25,7 +25,8 @@ async def post(bot: Bot, uploads: Uploads, letter: Letter, part: Content) -> lis
         # Given as the usual argument, an imported id that names a file on this server would upload that file.
         given = {part.media.type: await uploads.reference(part.media)}
         send = getattr(bot, f"send_{part.media.type}")
-        sent = await send(letter.chat_id, "", api_kwargs=where | given, **_caption(part), **_SLOW)
+        words = {} if part.media.type == VIDEO_NOTE else _caption(part)
+        sent = await send(letter.chat_id, "", api_kwargs=where | given, **words, **_SLOW)
     else:
         sent = await bot.send_message(letter.chat_id, api_kwargs=where, **_text(part))
     # The library passes on a bare `true`.

@@ -44,7 +44,7 @@ def mute(turn: Turn) -> None:
 
 async def answer(turn: Turn, call_id: int) -> None:
     """Passes the message on to the member. To reply to a call is to take it."""
-    desk, files = turn.desk, turn.client.albums.files_of(turn.message)
+    desk, files = turn.desk, turn.client.albums.files_to_pass_on(turn.message)
     if not turn.arguments and not files:
         raise Refusal("errors.empty_answer")
     call = await _take(turn, call_id)

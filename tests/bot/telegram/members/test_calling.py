@@ -109,6 +109,17 @@ async def test_a_file_with_no_words_reaches_the_owners(s, kind):
     assert "Try again." in (await s.whisper(s.olga, "Try again.", reply_to=files[0])).to(s.eve).text
 
 
+async def test_round_videos_pass_between_a_member_and_the_owner(s):
+    video = s.tg.file() | {"length": 240, "duration": 3}
+    replies = await s.whisper(s.eve, None, video_note=video)
+    assert "write your question" in replies.to(s.eve).text
+    shown, notice = replies.to(s.olga)
+    assert shown.message["video_note"]["file_id"] == video["file_id"] and "Eve" in notice.text
+    for sender, receiver, fields in ((s.olga, s.eve, {"reply_to": notice}), (s.eve, s.olga, {})):
+        shown, words = (await s.whisper(sender, None, video_note=video, **fields)).to(receiver)
+        assert (shown.method, words.method) == ("sendVideoNote", "sendMessage")
+
+
 async def test_an_album_with_a_caption_is_just_that_question(s):
     s.add("hours?", "9 to 5", collection="shared")
     s.tg.album(s.eve, s.tg.private(s.eve), [None, "hours?", None])
