@@ -11,15 +11,17 @@ from askonce_bot.telegram.buttons import GROUP_ID
 from askonce_bot.telegram.members.asking import introduction
 from askonce_bot.telegram.rendering import answer_language, present
 from askonce_bot.telegram.sending.rich import bold, lines
-from askonce_bot.telegram.staff import cards, groups, preferences, revising, transfer
+from askonce_bot.telegram.staff import cards, groups, mirroring, preferences, revising, transfer, web_link
 from askonce_bot.telegram.turn import Handler, Turn
 
-# The number that each is given is an entry, a position in the inbox, a topic or a format.
+# The number that each is given is an entry, a position in the inbox, a topic, a format or a page.
 _DESTINATIONS: dict[str, Handler] = {
     "edit": revising.show,
     "inbox": cards.show,
     "settings": preferences.show,
     "export": transfer.send_export,
+    "sources": mirroring.show,
+    "web": lambda turn, _: web_link.command(turn),
 }
 _GROUP_LINK = rf"faq_(group|{'|'.join(_DESTINATIONS)})_({GROUP_ID})(?:_([0-9]{{1,16}}))?"
 

@@ -28,7 +28,7 @@ def show(turn: Turn, page: int = 0, *, done: str = "") -> None:
     """Only in private: a document's link may let members edit it, and a path tells them of the server."""
     t = turn.t
     if not turn.private:
-        turn.say(t("common.send_in_private", command="/faq_sources"), [turn.to_private()])
+        turn.say(t("common.send_in_private", command="/faq_sources"), [turn.to_private("sources")])
         return
     sources = turn.desk.sources.of(turn.collection.name)
     if not sources:

@@ -12,7 +12,7 @@ def command(turn: Turn) -> None:
     if not address:
         raise Refusal("web_errors.no_console")
     if not turn.private:
-        turn.say(t("common.send_in_private", command="/faq_web"), [turn.to_private()])
+        turn.say(t("common.send_in_private", command="/faq_web"), [turn.to_private("web")])
         return
     with turn.once():
         link = turn.desk.sign_ins.link(
