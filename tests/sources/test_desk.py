@@ -5,10 +5,11 @@ import pytest
 
 from askonce.sources import Mirror, Origin, SourceError
 from askonce.sources.source_errors import Cause
-from askonce_bot.desk.access import Access
+from askonce_bot import Config
+from askonce_bot.desk import Desk
 from askonce_bot.desk.authoring import Author
 from askonce_bot.desk.refusal import Refusal
-from askonce_bot.desk.sources import Sources, cause_of, news_of_failure
+from askonce_bot.desk.sources import cause_of, news_of_failure
 from askonce_bot.desk.throttling import DAY, HOUR
 from askonce_bot.locales import catalogue
 
@@ -17,8 +18,13 @@ TABLE = "question,answer\nWhere are you?,In Madrid.\n"
 
 
 @pytest.fixture
-def sources(kb):
-    return Sources(kb, Access(kb.store, [OWNER]))
+def desk(kb):
+    return Desk(kb, Config(ranker="tfidf", owners=[OWNER]))
+
+
+@pytest.fixture
+def sources(desk):
+    return desk.sources
 
 
 def test_only_an_owner_names_an_address_or_a_path(kb, sources, site, new_sheet):
@@ -55,6 +61,17 @@ def test_a_source_is_read_daily_and_its_failure_is_told_once(kb, sources, site):
     site.serve("/faq.csv", "")
     sources.sync_due(time.time() + DAY)
     assert "holds no questions" in news_of_failure(catalogue("en"), sources.untold()[0])
+
+
+def test_a_refused_groups_source_waits_until_the_group_is_approved(desk, sources, site):
+    sources.add(OWNER, Author("-5", "Ada"), Origin(site.serve("/faq.csv", TABLE)))
+    site.serve("/faq.csv", status=404)
+    assert len(sources.sync_due(time.time() + DAY)) == 1
+    desk.settings.set_status("-5", "refused")
+    assert sources.sync_due(time.time() + DAY) == sources.untold() == []
+    assert len(site.requests) == 2
+    desk.settings.set_status("-5", "approved")
+    assert len(sources.sync_due(time.time() + DAY)) == len(sources.untold()) == 1
 
 
 def test_a_bug_in_one_sync_holds_up_no_other_source(sources, sheet, new_sheet, monkeypatch):

@@ -57,7 +57,7 @@ class Desk:
         self.calls = Calls(store, self.batch)
         self.businesses = Businesses(store, self.batch, self.digests)
         self.errands = Errands()
-        self.sources = Sources(kb, self.access, self.errands)
+        self.sources = Sources(kb, self.access, self.settings, self.errands)
         self.sign_ins = SignIns(store)
 
     def expire(self) -> None:

@@ -15,6 +15,7 @@ from askonce_bot.desk.access import Access
 from askonce_bot.desk.authoring import Author
 from askonce_bot.desk.errands import Errands
 from askonce_bot.desk.refusal import Refusal, log_bug
+from askonce_bot.desk.settings import Collections
 from askonce_bot.desk.throttling import DAY, HOUR
 from askonce_bot.locales import Catalogue
 
@@ -44,10 +45,11 @@ class Sources:
     `add`, `sync` and `sync_due` may take minutes, so a surface runs them as errands.
     """
 
-    def __init__(self, kb: KnowledgeBase, access: Access, errands: Errands | None = None) -> None:
+    def __init__(self, kb: KnowledgeBase, access: Access, settings: Collections, errands: Errands) -> None:
         self._kb = kb
         self._access = access
-        self._errands = errands or Errands()
+        self._settings = settings
+        self._errands = errands
         self._resumes = 0.0  # when the daily sync may run again, by the monotonic clock
 
     def check_owner(self, user_id: int) -> None:
@@ -138,7 +140,7 @@ class Sources:
     def sync_due(self, now: float | None = None) -> list["Outcome"]:
         """Reads each source once a day, or after an hour if its failure may pass by itself."""
         now, outcomes = time.time() if now is None else now, []
-        for source in self._mirror.sources() if self._exist() else ():
+        for source in self._followed():
             pause = HOUR if source.failure and source.failure.may_pass else DAY
             if abs(now - source.tried) >= pause:  # A clock that was set back must not put it off.
                 outcomes += self._sync_in_routine(source)
@@ -146,7 +148,7 @@ class Sources:
 
     def untold(self) -> list["Source"]:
         """Those that fail without the owners knowing. Send them `news_of_failure`, and then call `told`."""
-        sources = self._mirror.sources() if self._exist() and self._access.owners else []
+        sources = self._followed() if self._access.owners else []
         return [source for source in sources if source.failure and not source.told]
 
     def told(self, source_id: int) -> None:
@@ -165,6 +167,11 @@ class Sources:
         from askonce.sources import Mirror  # A bot that has no sources never loads the readers.
 
         return Mirror(self._kb)
+
+    def _followed(self) -> list["Source"]:
+        """A refused group's wait until it is approved. Those of a group that the bot has yet to meet do not."""
+        sources = self._mirror.sources() if self._exist() else []
+        return [source for source in sources if self._settings.get(source.collection).status != "refused"]
 
     def _sync_due_or_pause(self) -> None:
         try:

@@ -19,8 +19,6 @@ from askonce_bot.desk.console_public import PublicFaqs
 from askonce_bot.desk.console_rights import NoRoster, Rights
 from askonce_bot.desk.console_trends import Trends
 from askonce_bot.desk.keys import ApiKeys
-from askonce_bot.desk.sign_ins import SignIns
-from askonce_bot.desk.sources import Sources
 from askonce_bot.desk.throttling import Limit
 from askonce_bot.web.address import Address
 from askonce_bot.web.jobs import Jobs
@@ -43,7 +41,6 @@ class Console:
     def __init__(self, desk: Desk, address: Address, key_limit: int, telegram: TelegramLine | None = None) -> None:
         store = desk.kb.store
         self.desk, self.address, self.telegram = desk, address, telegram
-        self.sign_ins = SignIns(store)
         self.keys = ApiKeys(store)
         self.rights = Rights(desk.access, telegram.roster if telegram else NoRoster())
         self.board = CardBoard(desk)
@@ -51,7 +48,6 @@ class Console:
         self.enquiries = Enquiries(desk)
         self.files = AnswerFiles(store)
         self.public = PublicFaqs(desk)
-        self.sources = Sources(desk.kb, desk.access)
         self.trends = Trends(store)
         self.jobs = Jobs(desk.kb)
         # However many ask through the API and the public pages, they leave the bot a core.
@@ -66,8 +62,6 @@ class Console:
 
     def expire(self) -> None:
         self.jobs.expire()
-        self.desk.batch.add(self.sign_ins.expire)
-        self.desk.batch.add(self.sources.expire_attachments)
         self.desk.expire()
 
     def close(self) -> None:

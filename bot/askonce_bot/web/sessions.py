@@ -32,7 +32,7 @@ class Session:
 
 def session_of(request: Request) -> Session:
     secret = request.cookies.get(_cookie_name(request), "")
-    if (person := console_of(request).sign_ins.signed_in(secret)) is None:
+    if (person := console_of(request).desk.sign_ins.signed_in(secret)) is None:
         raise Refusal("web_errors.signed_out")
     request.state.language = person.language
     return Session(secret, person)

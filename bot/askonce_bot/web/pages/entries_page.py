@@ -32,7 +32,7 @@ def list_entries(visit: Staff) -> Response:
         pager=pager,
         categories=listing.categories(name),
         no_category=NO_CATEGORY,
-        sources=visit.console.sources.of(name),
+        sources=visit.desk.sources.of(name),
         uses=get_args(Use),
         sorts=get_args(Sort),
     )
@@ -80,7 +80,7 @@ def _filter(visit: Visit, query: QueryParams) -> EntryFilter:
 
 def _mirroring(visit: Visit, chosen: str) -> set[int]:
     """The entries of the source with this id, or for "none" those of no source."""
-    sources, name = visit.console.sources, visit.collection.name
+    sources, name = visit.desk.sources, visit.collection.name
     ids = [source.id for source in sources.of(name) if chosen in ("none", str(source.id))]
     mirrored = {entry_id for source_id in ids for entry_id in sources.entry_ids(name, source_id)}
     return set(visit.desk.listing.ids(name, EntryFilter())) - mirrored if chosen == "none" else mirrored

@@ -48,14 +48,14 @@ def add_source(visit: Staff) -> Response:
 
 @router.post("/sources/{source_id}")
 def sync_source(visit: Staff, source_id: Id) -> Response:
-    source = visit.console.sources.get(visit.collection.name, source_id)
+    source = visit.desk.sources.get(visit.collection.name, source_id)
     job = visit.console.jobs.open(visit.collection.name, source.origin.name[:200])
     return _start(visit, job, SyncTask(source_id, visit.author, force=bool(visit.field("force"))))
 
 
 @router.post("/sources/{source_id}/drop")
 def drop_source(visit: Staff, source_id: Id) -> Response:
-    visit.console.sources.drop(visit.author, source_id)
+    visit.desk.sources.drop(visit.author, source_id)
     return visit.go("import", "dropped")
 
 
@@ -113,7 +113,7 @@ def _show_import(visit: Visit, problem: Trouble | None = None) -> Response:
         formats=EXPORT_FORMATS,
         largest=MAX_BYTES,
         count=visit.desk.kb.count(collection=name),
-        sources=visit.console.sources.of(name),
+        sources=visit.desk.sources.of(name),
         cause_of=cause_of,
     )
 

@@ -23,7 +23,7 @@ def home(request: Request) -> Response:
 @router.get(LINK_PATH + "{secret}")
 def show_link(request: Request, secret: str) -> Response:
     """A preview or a scanner may open the link too, so it takes the button to use it up."""
-    person = console_of(request).sign_ins.invited(secret)
+    person = console_of(request).desk.sign_ins.invited(secret)
     return render(request, catalogue_for(request, person.language), "sign_in_page.html", person=person)
 
 
@@ -31,10 +31,10 @@ def show_link(request: Request, secret: str) -> Response:
 def sign_in(request: Request, secret: str) -> Response:
     check_origin(request)
     console = console_of(request)
-    person = console.sign_ins.invited(secret)  # A stranger's guess must not take the database's lock.
+    person = console.desk.sign_ins.invited(secret)  # A stranger's guess must not take the database's lock.
     # The questions since the last visit are put on their cards now, so that the inbox opens at once.
     response = RedirectResponse("/", 303, background=BackgroundTask(console.board.ids, person.collection))
-    set_session(request, response, console.sign_ins.begin(secret))
+    set_session(request, response, console.desk.sign_ins.begin(secret))
     return response
 
 
@@ -43,7 +43,7 @@ async def sign_out(request: Request) -> Response:
     check_origin(request)
     session = session_of(request)
     session.check(await read_form(request))
-    await run_in_threadpool(console_of(request).sign_ins.end, session.secret)
+    await run_in_threadpool(console_of(request).desk.sign_ins.end, session.secret)
     response = RedirectResponse("/", 303)
     set_session(request, response, "")
     return response
