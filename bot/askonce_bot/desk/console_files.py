@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from askonce.entry import Media
 from askonce.files.pictures import Pictures
+from askonce.files.records import safe_file_name
 from askonce.store import attachments, entries
 from askonce.store.attachments import Attachment
 from askonce.store.collections import BY_NAME
@@ -27,9 +28,8 @@ class AnswerFiles:
         """The file is kept even if its entry then cannot be saved, so that it need not be chosen again."""
         if not 0 < len(data) <= LARGEST_FILE:
             raise Refusal("web_editor.bad_file", name=name, limit=LARGEST_FILE // 1_000_000)
-        name = "".join(c for c in name[-100:] if c.isprintable() and c not in '/\\"')
-        attachment = Attachment(name or "file", data)
-        kind = _KINDS.get(PurePath(name).suffix.lower(), "document")
+        attachment = Attachment(safe_file_name(name), data)
+        kind = _KINDS.get(PurePath(attachment.name).suffix.lower(), "document")
         media = Pictures().from_bytes(data) or Media(kind, attachment.file_id)
         with self._store.write() as db:
             attachments.put(db, attachment)

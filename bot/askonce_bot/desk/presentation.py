@@ -45,7 +45,7 @@ def note_text(t: Catalogue, note: "Note") -> str:
 
 def file_problem(t: Catalogue, error: "FileError", name: str) -> str:
     cause = t(f"problems.{error.problem}", detail=error.detail, limit=f"{error.limit:,}")
-    return f"{place_label(t, error.place, name)}: {cause}"
+    return t("files.problem", where=place_label(t, error.place, name), cause=cause)
 
 
 def _clipped(text: str) -> str:

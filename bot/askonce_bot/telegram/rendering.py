@@ -9,6 +9,7 @@ from telegram import Chat, InlineKeyboardButton, Message, User
 
 from askonce.entry import Button, Entry, Markup, Media
 from askonce_bot.desk import Desk, translations
+from askonce_bot.desk.presentation import LONG_ANSWER, OPENING
 from askonce_bot.desk.settings import Collection
 from askonce_bot.locales import Catalogue
 from askonce_bot.telegram import incoming
@@ -18,15 +19,14 @@ from askonce_bot.telegram.sending.rich import Rich, bold, rich, short, valid
 
 _HEADING = 200  # characters
 _MOST_BUTTONS, _ROW_WIDTH = 45, 8  # With the follow-ups and the votes, they stay within Telegram's 100.
-_LONG, _OPENING = 1_500, 800  # characters
 
 
 def render(t: Catalogue, entry: Entry, asker: User | Chat | None, chat_name: str = "", *, intro: str = "") -> Content:
     """The question that was matched and its number, then the answer. A long one that has a page is cut short."""
     answer, markup = answer_for(entry, asker, chat_name), entry.markup
     files, rows = [file for file in markup.files if _is_sendable(file)], _url_rows(markup.buttons)
-    if markup.page and len(answer.text) > _LONG:
-        answer, files = answer.opening(_OPENING) + " …", files[:1]
+    if markup.page and len(answer.text) > LONG_ANSWER:
+        answer, files = answer.opening(OPENING) + " …", files[:1]
         rows.append([InlineKeyboardButton(t("browse.whole_answer"), url=markup.page)])
     text = rich(intro) + "❓ " + bold(short(entry.question, _HEADING)) + f" #{entry.id}\n\n" + answer
     return with_files(text, files, rows, previews=True)

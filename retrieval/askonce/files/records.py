@@ -16,6 +16,7 @@ from askonce.store.attachments import Attachment
 
 MEDIA_TYPES = ("photo", "video", "document", "animation", "audio", "voice")
 
+_LONGEST_NAME = 100  # characters
 _ID = re.compile(r"\s*(\d{1,18})(?:\.0+)?\s*")
 _OWN_KEYS = ("markup", "extra", "translations", "follow_up_only", "attachments")
 _MARKUP_KEYS = {"spans": list, "media": dict, "buttons": list, "album": list, "follow_ups": list, "page": str}
@@ -74,9 +75,13 @@ def read_attachments(items: Any) -> list[Attachment]:
     found = []
     for item in items:
         given = _checked(item, "an attachment", {"name": str, "data": str}, {"file_id": str})
-        name = "".join(c for c in given["name"][-100:] if c.isprintable() and c not in '/\\"')
-        found.append(Attachment(name or "file", base64.b64decode(given["data"])))
+        found.append(Attachment(safe_file_name(given["name"]), base64.b64decode(given["data"])))
     return found
+
+
+def safe_file_name(name: str) -> str:
+    """Fit for a header or an upload. A long one keeps its end, which tells the type."""
+    return "".join(c for c in name[-_LONGEST_NAME:] if c.isprintable() and c not in '/\\"') or "file"
 
 
 def read_translation_fields(value: Any) -> list[dict[str, Any]]:

@@ -68,6 +68,22 @@ def test_what_staff_replied_is_saved_with_its_formatting_and_file(site, group, a
     assert (entry.question, entry.answer, entry.markup) == ("is there a student discount?", "Half price.", markup)
 
 
+def test_a_reply_to_a_private_question_is_saved_only_with_a_title_from_staff(site, group, ann):
+    card_id = site.card(group, "is there a student discount?", reply=StaffReply("Half price."), reply_to="somewhere")
+    words = words_of(ann.get("inbox"))
+    assert "Half price." in words and "Edit first" in words
+    assert "Save this answer" not in words and "under the title" not in words
+    assert "Half price." in ann.get(f"entries/new?card={card_id}").text
+
+
+def test_keeping_ours_says_that_the_entry_stays(site, group, ann, add):
+    entry = add()
+    site.desk.inbox.propose_change(group, entry, removed=True)
+    words = words_of(ann.submit(ann.get("inbox"), "Keep ours"))
+    assert "The entry stays as it is here." in words and "The inbox is empty" in words
+    assert site.kb.entries(collection=group) == [entry]
+
+
 def test_proposals_are_approved_and_a_bad_answer_is_blocked(site, group, ann, add):
     entry = add()
     site.desk.inbox.propose(group, "draft", [Proposal(("Is there an API?",), "Yes.")])

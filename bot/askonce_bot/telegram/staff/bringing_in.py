@@ -13,6 +13,7 @@ from telegram import InlineKeyboardButton
 from telegram.error import InvalidToken, TelegramError
 
 from askonce.files import Faq, FileError, ImportReport, read_faq
+from askonce_bot.desk.presentation import file_problem, place_label
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.sources import cause_of
 from askonce_bot.telegram import incoming
@@ -196,9 +197,9 @@ def _file_errors_told(turn: Turn, wanted: Wanted) -> Iterator[None]:
         yield
     except FileError as error:
         if len(error.columns) < 2:
-            turn.say(import_view.refusal(turn.t, error, wanted.label))
+            turn.say(turn.t("files.refused", problem=file_problem(turn.t, error, wanted.label)))
         else:
-            text = turn.t("files.which_questions", where=import_view.where(turn.t, error.place, wanted.label))
+            text = turn.t("files.which_questions", where=place_label(turn.t, error.place, wanted.label))
             _ask(turn, text, Wanted(wanted.name, wanted.file_id), list(error.columns[:_MOST_COLUMNS]))
 
 
@@ -210,7 +211,8 @@ def _origin_errors_told(turn: Turn, wanted: Wanted) -> Iterator[None]:
         with _file_errors_told(turn, wanted):
             yield
     except SourceError as error:
-        turn.say(turn.t("files.refused", where=wanted.label, cause=cause_of(turn.t, error)))
+        problem = turn.t("files.problem", where=wanted.label, cause=cause_of(turn.t, error))
+        turn.say(turn.t("files.refused", problem=problem))
 
 
 def _ask(turn: Turn, text: str, wanted: Wanted, columns: list[str]) -> None:

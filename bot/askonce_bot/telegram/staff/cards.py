@@ -157,7 +157,9 @@ def approve(turn: Turn, card_id: int) -> None:
 
 
 def dismiss(turn: Turn, card_id: int) -> None:
-    _settle(turn, "inbox.dismissed", turn.desk.inbox.dismiss, card_id)
+    card = turn.desk.inbox.get(turn.collection.name, card_id)
+    message = "inbox.kept_ours" if card and card.kind == "changed" else "inbox.dismissed"
+    _settle(turn, message, turn.desk.inbox.dismiss, card_id)
 
 
 def block(turn: Turn, card_id: int, entry_id: int) -> None:

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from askonce.entry import Entry
-from askonce.files import FileError, ImportReport, Note, Place
+from askonce.files import ImportReport
+from askonce_bot.desk.presentation import note_text
 from askonce_bot.locales import Catalogue
 from askonce_bot.telegram.rendering import render
 from askonce_bot.telegram.sending.letter import Content, Keyboard
@@ -55,17 +56,6 @@ def sync_summary(t: Catalogue, heading: str, report: "SyncReport") -> Rich:
     return lines([bold(heading), _counts(t, report), further, *_details(t, report, questions)])
 
 
-def refusal(t: Catalogue, error: FileError, name: str) -> str:
-    cause = t(f"problems.{error.problem}", detail=error.detail, limit=f"{error.limit:,}")
-    return t("files.refused", where=where(t, error.place, name), cause=cause)
-
-
-def where(t: Catalogue, place: Place, name: str = "") -> str:
-    sheet = place.sheet and t("files.sheet", name=short(place.sheet))
-    number = t(f"files.{place.unit}", number=place.number) if place.number else ""
-    return t("common.comma").join(filter(None, (name, short(place.file), sheet, number)))
-
-
 def _sample(turn: Turn, entry: Entry, heading: str) -> Content:
     """With the heading, it is not taken for an answer of the bot's, whose number a command in reply would act on."""
     content = render(turn.t, entry, turn.user, turn.collection.title, intro=f"{heading}\n")
@@ -88,13 +78,6 @@ def _counts(t: Catalogue, report: ImportReport) -> str:
 def _details(t: Catalogue, report: ImportReport, questions: dict[str, tuple[str, ...]]) -> list[str]:
     """`questions` go by the message that names each. Of the notes, those on what was left out come first."""
     listed = [t(key, question=short(text)) for key, texts in questions.items() for text in texts[:_LISTED]]
-    listed += [_note(t, note) for note in sorted(report.notes, key=lambda note: not note.skipped)[:_LISTED]]
+    listed += [note_text(t, note) for note in sorted(report.notes, key=lambda note: not note.skipped)[:_LISTED]]
     hidden = len(report.notes) + sum(map(len, questions.values())) - len(listed)
     return [*(f"• {line}" for line in listed), *([t("common.more", count=hidden)] if hidden else [])]
-
-
-def _note(t: Catalogue, note: Note) -> str:
-    other = where(t, note.other) if isinstance(note.other, Place) else f"#{note.other}"
-    subject = " ".join(filter(None, (where(t, note.place), note.question and f"“{short(note.question)}”")))
-    reason = t(f"reasons.{note.reason}", other=other)
-    return t("files.note", subject=subject, reason=reason) if subject else reason

@@ -7,10 +7,9 @@ from typing import get_args
 from telegram import InlineKeyboardButton
 
 from askonce_bot.config import Listen
+from askonce_bot.desk.presentation import setting_label
 from askonce_bot.desk.refusal import Refusal
 from askonce_bot.desk.settings import Value
-from askonce_bot.desk.throttling import HOUR, MINUTE
-from askonce_bot.locales import catalogue, languages
 from askonce_bot.telegram import incoming
 from askonce_bot.telegram.sending.rich import bold, lines
 from askonce_bot.telegram.turn import Turn
@@ -106,23 +105,10 @@ def _setting(turn: Turn, topic: int, number: int) -> Setting:
 
 def _opener(turn: Turn, setting: Setting, topic: int) -> InlineKeyboardButton:
     name = turn.t(f"settings.{setting.name}", topic=topic)
-    label = turn.t("settings.line", name=name, value=_shown(turn, setting, setting.value))
+    label = turn.t("settings.line", name=name, value=setting_label(turn.t, setting.name, setting.value))
     return turn.button(label, "opt", topic, _NAMES.index(setting.name))
 
 
 def _choice(turn: Turn, setting: Setting, value: Value) -> str:
     tick = "✓ " if value == setting.value else ""
-    return tick + _shown(turn, setting, value)
-
-
-def _shown(turn: Turn, setting: Setting, value: Value) -> str:
-    t = turn.t
-    if setting.name == "language" and value in languages():
-        return catalogue(str(value))("common.language")
-    if isinstance(value, bool) or not value:
-        return t("values.on" if value else "values.inherit" if value is None else "values.off")
-    if isinstance(value, str):
-        return t(f"values.{value}")
-    if value % HOUR == 0:
-        return t("values.hours", count=value // HOUR)
-    return t("values.seconds", count=value) if value % MINUTE else t("values.minutes", count=value // MINUTE)
+    return tick + setting_label(turn.t, setting.name, value)

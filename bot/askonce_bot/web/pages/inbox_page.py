@@ -64,7 +64,7 @@ def _settle(visit: Visit, card_ids: list[int]) -> Response:
         match action:
             case "attach":
                 done = inbox.attach_all(name, card_ids, named_entry(visit, visit.field("entry")), author=author)
-            case "dismiss":
+            case "dismiss" | "keep_ours":
                 done = inbox.dismiss_all(name, card_ids, author=author)
             case "approve":
                 done = inbox.approve(name, card_ids[0], author=author)

@@ -115,7 +115,10 @@ async def test_a_source_keeps_the_columns_that_were_chosen_in_chinese(s, site):
 
 
 async def test_staff_list_sync_and_drop_their_own_sources(s, site, source):
-    assert "127.0.0.1" not in str((await s.say(s.ann, "/faq_sources")).one.message)
+    in_group = (await s.say(s.ann, "/faq_sources")).one
+    assert "127.0.0.1" not in str(in_group.message)
+    assert "127.0.0.1" not in (await s.tap(s.bob, in_group, "in private")).text
+    assert site.url("/faq.csv") in (await s.tap(s.ann, in_group, "in private")).text
     assert "no sources" in (await s.whisper(s.olga, "/faq_sources")).text
     sources = await listed(s, s.ann)
     assert f"1. {site.url('/faq.csv')}\nEntries: 3." in sources.text
@@ -136,14 +139,18 @@ async def test_staff_list_sync_and_drop_their_own_sources(s, site, source):
     assert not [sent for sent in s.tg.sent if "hunter2" in sent.text]
 
 
-@pytest.mark.parametrize(("label", "answer"), [("Take the source's", "In Lima."), ("Keep ours", "In Rome.")])
-async def test_a_change_on_both_sides_is_settled_in_the_inbox(s, site, source, label, answer):
+@pytest.mark.parametrize(
+    ("label", "done", "answer"),
+    [("Take the source's", "as its source has it", "In Lima."), ("Keep ours", "stays as it is", "In Rome.")],
+)
+async def test_a_change_on_both_sides_is_settled_in_the_inbox(s, site, source, label, done, answer):
     await s.say(s.ann, "/faq_edit 1 In Rome.")
     site.serve("/faq.csv", table(FAQ | {"Where are you?": "In Lima."}))
     sources = await listed(s, s.ann)
     card = (await s.tap(s.ann, (await s.tap(s.ann, sources, "Sync 1"))[-1], "Inbox")).one
     assert card.text.endswith("Here\n#1 Where are you?\nIn Rome.\n\nIn the source\n#1 Where are you?\nIn Lima.")
-    assert "inbox is empty" in (await s.tap(s.ann, card, label)).text
+    settled = (await s.tap(s.ann, card, label)).text
+    assert done in settled and "inbox is empty" in settled
     assert "For the inbox: 0" in (await s.tap(s.ann, sources, "Sync 1"))[-1].text
     assert s.entries()["Where are you?"] == answer
 
