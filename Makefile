@@ -14,9 +14,9 @@ web: .venv/installed
 run: .venv/installed
 	@$(BIN)/askonce run
 
-# The web tests share one process and one browser, so they go to one worker. -rs names what was skipped.
+# The web tests share one process and one browser, so they go to one worker. -rs names what is skipped.
 test: lint browser
-	$(BIN)/pytest -q -rs -n 3 --dist loadgroup
+	$(BIN)/pytest -q -rsfE -n 3 --dist loadgroup
 
 browser: .venv/installed-dev
 	@$(BIN)/python tests/browser.py
@@ -32,7 +32,7 @@ oldest: browser
 	uv venv -q --clear --python 3.11 .venv/oldest
 	uv pip install -q --python .venv/oldest --resolution lowest-direct -e '.[learn,plot]'
 	uv pip install -q --python .venv/oldest -e '.[dev]'
-	.venv/oldest/bin/pytest -q -rs -n 3 --dist loadgroup
+	.venv/oldest/bin/pytest -q -rsfE -n 3 --dist loadgroup
 
 constraints:
 	{ echo '# The versions that the tests run with, on Python 3.11. Written by `make constraints`.'; \

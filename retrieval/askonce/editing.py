@@ -38,9 +38,11 @@ class Writer:
         return set(entries.with_key(self.db, self.collection, self.tokeniser.analyse(text).key))
 
     def copy_of(self, entry: Entry) -> Entry:
-        """Another collection's entry as a new one of this, not yet stored."""
-        unused = tuple(text for text in entry.phrasings if not self.holders(text))
-        return replace(entry, id=0, collection=self.collection, phrasings=unused, extra={})
+        """Another collection's entry as a new one of this, not yet stored.
+
+        Its phrasings stay behind: they may be what people asked in private, which this one's staff must not read.
+        """
+        return replace(entry, id=0, collection=self.collection, phrasings=(), extra={})
 
     def save(self, entry: Entry, *, absorbs: int = 0, effects: Effects = NO_EFFECTS) -> Entry:
         """Adds an entry, or edits the one with its id. It takes the place of the entry that it `absorbs`."""

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
+from askonce.entry import SHARED
 from askonce.store import collections
 from askonce.store.collections import BY_NAME
 from askonce.store.database import Store
@@ -12,9 +13,12 @@ from askonce_bot.desk.throttling import DAY, HOUR, Expiring
 _TEXT_KEPT = 2 * DAY
 _LISTED = 5
 
+_TALLY = f"""SELECT t.entry_id, text, times FROM (
+    SELECT entry_id, count(*) AS times FROM {{source}} WHERE entry_id IS NOT NULL AND {{scope}} GROUP BY 1
+) t CROSS JOIN phrasings p ON p.entry_id = t.entry_id AND position = 0 ORDER BY 3 DESC, 1 LIMIT {_LISTED}"""
+_SENT_HERE = f"collection_id = {BY_NAME}"
 # The shared FAQ's entries are also sent in groups, and its owners need to see how they do there.
-_SENT = f"(a.collection_id = {BY_NAME} OR a.entry_id IN (SELECT id FROM entries WHERE collection_id = {BY_NAME}))"
-_NAMED = "asked a JOIN phrasings p ON p.entry_id = a.entry_id AND position = 0"
+_SENT_ANYWHERE = f"entry_id IN (SELECT id FROM entries WHERE collection_id = {BY_NAME})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,14 +95,14 @@ class Statistics:
         with self._store.read() as db:
 
             def tallies(source: str) -> list[Tally]:
-                query = f"SELECT a.entry_id, p.text, count(*) FROM {source} GROUP BY 1 ORDER BY 3 DESC, 1 LIMIT ?"
-                return [Tally(*row) for row in db.execute(query, [collection, collection, _LISTED])]
+                query = _TALLY.format(source=source, scope=_SENT_ANYWHERE if collection == SHARED else _SENT_HERE)
+                return [Tally(*row) for row in db.execute(query, [collection])]
 
             asked, answered = db.execute(
                 f"SELECT count(*), count(entry_id) FROM asked WHERE collection_id = {BY_NAME}", [collection]
             ).fetchone()
             votes, helpful = db.execute(
-                f"""SELECT count(*), coalesce(sum(helpful), 0) FROM votes JOIN asked ON id = asked_id
+                f"""SELECT count(*), coalesce(sum(helpful), 0) FROM votes CROSS JOIN asked ON id = asked_id
                     WHERE collection_id = {BY_NAME}""",
                 [collection],
             ).fetchone()
@@ -114,8 +118,8 @@ class Statistics:
                 answered=answered,
                 helpful=helpful,
                 unhelpful=votes - helpful,
-                top=tallies(f"{_NAMED} WHERE {_SENT}"),
-                voted_down=tallies(f"{_NAMED} JOIN votes ON asked_id = a.id WHERE NOT helpful AND {_SENT}"),
+                top=tallies("asked"),
+                voted_down=tallies("votes CROSS JOIN asked ON id = asked_id AND NOT helpful"),
                 unused=[Tally(entry_id, question, 0) for entry_id, question, _ in unused],
                 unused_count=unused[0][2] if unused else 0,
             )

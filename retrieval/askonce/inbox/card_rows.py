@@ -15,6 +15,7 @@ EXAMPLES = 5
 MOST_FROM_ONE = 50  # questions of one person in one collection
 PARTED = 2  # a value of `placed`: an admin has split the card that this one was in
 
+_SPARE = 200  # A full inbox gives up one question in this many at a time.
 _ASKS = "inbox_wordings w JOIN inbox_asks a ON a.wording_id = w.id"
 _REPLIES = "inbox_wordings w JOIN inbox_replies r ON r.wording_id = w.id"
 _PEOPLE = f"g.people + (SELECT count(DISTINCT asker) FROM {_ASKS} WHERE w.group_id = g.id)"
@@ -209,14 +210,16 @@ def trim(db: Connection, collection_id: int, asker: str, limit: int) -> None:
     """Makes room after someone has asked. Their own oldest question goes first, so a flood displaces only itself."""
     asks = f"open_cards g JOIN {_ASKS} WHERE w.group_id = g.id AND g.collection_id = ?"
     (held,) = db.execute(f"SELECT count(*) FROM {asks}", [collection_id]).fetchone()
-    query = f"SELECT wording_id, asker FROM {asks} AND asker = ? ORDER BY a.time"
+    query = """SELECT wording_id, asker FROM inbox_asks a CROSS JOIN inbox_wordings w ON w.id = wording_id
+               CROSS JOIN open_cards g ON g.id = group_id WHERE collection_id = ? AND asker = ? ORDER BY a.time"""
     own = db.execute(query, [collection_id, asker]).fetchall()
     if len(own) > MOST_FROM_ONE or (held > limit and len(own) > 1):
         surplus = own[:1]
     elif held > limit:  # A newcomer displaces whoever has asked the most, and of theirs what the fewest asked.
         query = f"""SELECT wording_id, asker FROM {asks} ORDER BY count(*) OVER (PARTITION BY asker) DESC,
                     count(*) OVER (PARTITION BY g.id), a.time LIMIT ?"""
-        surplus = db.execute(query, [collection_id, held - limit]).fetchall()
+        # Sorting them all is slow, so it makes room for the next few too.
+        surplus = db.execute(query, [collection_id, held - limit + limit // _SPARE]).fetchall()
     else:
         return
     db.executemany("DELETE FROM inbox_asks WHERE wording_id = ? AND asker = ?", surplus)

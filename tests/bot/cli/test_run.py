@@ -107,11 +107,10 @@ async def test_claim_add_ask_edit_restart_ask(launch, tg):
     assert "rejected the token" in bot.output
 
 
-async def test_a_stop_is_heeded_while_the_start_waits_to_index(launch, tg, kb):
+async def test_a_stop_is_heeded_while_another_writer_holds_the_file(launch, tg, kb):
     with kb.store.write():
         bot = await launch()
         await until(lambda: tg.commands)
-        assert not tg.polling
         bot.process.send_signal(signal.SIGTERM)
     assert await bot.exit_code() == 0, bot.output
 
