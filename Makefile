@@ -2,6 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The pinned versions are those of Python 3.11. A newer Python may have no builds of them, so it takes the latest.
 PINS = $(shell $(BIN)/python -c 'import sys; print("-c constraints.txt" * (sys.version_info < (3, 12)))')
+# The web tests share one process and one browser, so they go to one worker. -rs names what is skipped.
+PYTEST := pytest -q -rsfE -n 3 --dist loadgroup
+# The tests start hundreds of processes. Each would otherwise compile the source again, or start idle BLAS threads.
+unexport PYTHONDONTWRITEBYTECODE
+export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: demo web run test browser lint constraints oldest
 
@@ -14,9 +19,8 @@ web: .venv/installed
 run: .venv/installed
 	@$(BIN)/askonce run
 
-# The web tests share one process and one browser, so they go to one worker. -rs names what is skipped.
 test: lint browser
-	$(BIN)/pytest -q -rsfE -n 3 --dist loadgroup
+	$(BIN)/$(PYTEST)
 
 browser: .venv/installed-dev
 	@$(BIN)/python tests/browser.py
@@ -32,7 +36,7 @@ oldest: browser
 	uv venv -q --clear --python 3.11 .venv/oldest
 	uv pip install -q --python .venv/oldest --resolution lowest-direct -e '.[learn,plot]'
 	uv pip install -q --python .venv/oldest -e '.[dev]'
-	.venv/oldest/bin/pytest -q -rsfE -n 3 --dist loadgroup
+	.venv/oldest/bin/$(PYTEST)
 
 constraints:
 	{ echo '# The versions that the tests run with, on Python 3.11. Written by `make constraints`.'; \

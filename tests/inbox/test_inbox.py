@@ -96,7 +96,7 @@ def test_only_the_examples_that_were_shown_become_phrasings(inbox):
 
 
 def test_a_shared_entry_is_copied_once_and_left_as_it_is(kb, inbox):
-    shared = kb.add("billing papers", "Under Billing.")
+    shared = kb.add("billing papers", "Under Billing.", phrasings=["what someone asked in private"])
     copy = inbox.attach(GROUP, only_card(inbox, "export invoices").id, shared.id).entry
     again = inbox.attach(GROUP, only_card(inbox, "receipt download").id, shared.id).entry
     assert (again.id, again.collection, again.phrasings) == (copy.id, GROUP, ("export invoices", "receipt download"))
