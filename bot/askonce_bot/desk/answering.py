@@ -227,7 +227,9 @@ class Answering:
             ruled_out = [candidate.entry for candidate in whole.result.candidates if candidate.conflict]
             sure = {entry: part for entry, part in sure.items() if entry not in ruled_out}
             if whole.decision == "answer":
-                sure.setdefault(whole.entries[0], whole)
+                sure = {whole.entries[0]: whole} | sure
+            elif not sentences.is_finished(texts[0]):  # The clauses may be one question, which the part is not.
+                return whole
         sure = {entry: part for entry, part in sure.items() if not self._is_for_another(entry, part.text, whole.text)}
         if not sure:
             return whole
