@@ -33,7 +33,7 @@ class Readings:
         if self._is_one_question(start, sent, alone, joined):
             return replace(joined, absorbs_start=True)
         may_be_its_end = alone.answer and self._is_piece(question.text) and not sentences.is_finished(start)
-        if sent and may_be_its_end and _chance(sent, joined) >= _VERY_SURE:
+        if sent and may_be_its_end and _chance(sent, joined) >= _VERY_SURE and self._may_pass_over(question, sent):
             return Verdict("silent", joined.result, text=text)  # It is the end of a question that has had its answer.
         if joined.answer not in (None, sent, alone.answer) and self._is_about_both(joined, start, question.text):
             return replace(joined, absorbs_start=sent is None)
@@ -116,6 +116,10 @@ class Readings:
             return min(covered(start), covered(rest)) >= _COVERED_IF_SURE
         least = _COVERED_IF_WHOLE if sentences.has_question_word(rest) else _COVERED
         return covered(start) >= _COVERED and covered(rest) >= least
+
+    def _may_pass_over(self, question: Question, sent: Entry) -> bool:
+        """Someone who puts a new keyword to the bot waits for a reply."""
+        return question.manner == "overheard" or bool(self._subject(question.text) & self._subject_of(sent))
 
     def _is_piece(self, text: str) -> bool:
         return len(self._subject(text)) <= _KEYWORDS and not sentences.has_question_word(text)

@@ -162,3 +162,11 @@ async def test_what_was_said_for_the_bot_alone_is_not_joined_to_a_public_message
     s.tg.push(message=secret)
     await s.ask(s.bob, "the office in Lima")
     assert sorted(await s.waiting()) == ["the office in Lima", "where can I hide"]
+
+
+async def test_a_keyword_put_to_the_bot_after_an_answer_gets_its_own(s):
+    asked = "how do I change the billing address that is printed on my monthly statement"
+    s.add(asked, "Under Profile.")
+    s.add("pricing", "Five a month.")
+    assert answers(await s.say(s.bob, f"@faq_bot {asked}")) == ["Under Profile."]
+    assert answers(await s.say(s.bob, "@faq_bot the pricing")) == ["Five a month."]
