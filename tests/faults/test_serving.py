@@ -16,8 +16,8 @@ async def bot_in(folder):
     tg = FakeTelegram(group_limit=None, overall_limit=None)
     olga = tg.user("Olga")
 
-    async def say(text):
-        return (await bot.say(olga, tg.private(olga), text)).text
+    async def say(text, words=""):
+        return (await bot.say(olga, tg.private(olga), text, words)).text
 
     async with serving(tg) as url, BotProcess(tg, url, folder, olga) as bot:
         yield say
@@ -56,5 +56,6 @@ async def test_both_write_while_a_backup_is_made_and_the_backup_restores(askonce
             assert_sound(path, kb.tokeniser)
             assert {entry.question for entry in kb.entries()} >= {*expected, "shell?", "file0?", "file1999?"}
     async with bot_in(tmp_path) as say:
-        assert (await say("file7?")).endswith("read 7")
+        # The backup may hold an update that was in hand, whose reply then comes first.
+        assert (await say("file7?", "file7")).endswith("read 7")
         assert "lost" not in await say("too late?")
