@@ -35,7 +35,7 @@ class Writer:
 
     def holders(self, text: str) -> set[int]:
         """The entries that have this wording, word for word."""
-        return set(entries.with_key(self.db, self.collection, self.tokeniser.analyse(text).key))
+        return set(entries.with_key(self.db, self.collection, self.tokeniser.key(text)))
 
     def copy_of(self, entry: Entry) -> Entry:
         """Another collection's entry as a new one of this, not yet stored.

@@ -78,7 +78,7 @@ class KnowledgeBase:
 
     def has_phrasing(self, text: str, *, collections: Sequence[str] = (SHARED,)) -> bool:
         """Whether the text is stored word for word."""
-        key = self.tokeniser.analyse(text).key
+        key = self.tokeniser.key(text)
         with self._reading() as db:
             return any(entries.with_key(db, collection, key) for collection in _texts(collections))
 

@@ -62,7 +62,7 @@ class Inbox:
         resolution. Any `reply_to` makes the question a private one, even an empty one, which does not come back.
         """
         text = text.strip().encode(errors="replace").decode()
-        if len(text) > MAX_QUESTION or not (key := self._kb.tokeniser.analyse(text).key):
+        if len(text) > MAX_QUESTION or not (key := self._kb.tokeniser.key(text)):
             return False
         now = time.time() if now is None else now
         sent, picked = (entry_id, None) if kind == "unhelpful" else (None, entry_id)
@@ -101,7 +101,7 @@ class Inbox:
                 if not card_rows.is_settled(db, collection_id, proposal.wordings[0], proposal.answer):
                     card_id = card_rows.new_card(db, collection_id, kind, now, None, proposal.answer, proposal.people)
                     for text in proposal.wordings:
-                        card_rows.new_wording(db, card_id, text, self._kb.tokeniser.analyse(text).key)
+                        card_rows.new_wording(db, card_id, text, self._kb.tokeniser.key(text))
                     added.append(proposal)
         return added
 
@@ -248,7 +248,7 @@ class Inbox:
             return card_rows.expire(db, now - days * _DAY, now - _CLOSED_KEPT)
 
     def _wording(self, db: Connection, collection: str, text: str) -> int | None:
-        key = self._kb.tokeniser.analyse(text[:MAX_QUESTION]).key
+        key = self._kb.tokeniser.key(text[:MAX_QUESTION])
         return card_rows.find_wording(db, collections.ensure(db, collection), "unanswered", None, key)
 
     def _suggest(self, card: Card, searched: Sequence[str]) -> Entry | None:
@@ -263,10 +263,10 @@ class Inbox:
         return max(found, key=lambda candidate: candidate.confidence).entry if found else None
 
     def _answer(self, writer: Writer, cards: Sequence[Card], entry: Entry) -> Resolution:
-        analyse = self._kb.tokeniser.analyse
-        known = {"", *(analyse(text).key for text in entry.wordings)}
+        key_of = self._kb.tokeniser.key
+        known = {"", *(key_of(text) for text in entry.wordings)}
         examples = (without_particulars(text) for card in cards for text in card.examples)
-        new = [text for text in examples if analyse(text).key not in known]
+        new = [text for text in examples if key_of(text) not in known]
         unused = [text for text in new if not writer.holders(text)]
         if entry.id and not unused:  # Nothing would change, so let `save` say which entry is in the way.
             unused = new

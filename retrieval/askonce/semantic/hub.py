@@ -58,6 +58,7 @@ def _fetch_blob(url: str, blobs: Path, progress: Progress) -> None:
     blob, partial = blobs / digest, blobs / f"{digest}.partial"
     if not _is_digest(digest) or (blob.exists() and _has_digest(blob, digest)):
         return
+    task = f"Downloading the model, {size / 1e6:,.0f} MB"
 
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *arguments: object, initial: int = 0, **options: object) -> None:
@@ -65,11 +66,11 @@ def _fetch_blob(url: str, blobs: Path, progress: Progress) -> None:
 
         def update(self, n: float = 1) -> None:
             self.n += n
-            progress(f"Downloading the model, {size / 1e6:,.0f} MB", int(self.n), size)
+            progress(task, int(self.n), size)
 
     with partial.open("ab") as file:
         if not size or file.tell() < size:
-            progress(f"Downloading the model, {size / 1e6:,.0f} MB", file.tell(), size)
+            progress(task, file.tell(), size)
             http_get(url, file, resume_size=file.tell(), headers=build_hf_headers(), tqdm_class=Reporter)
     if not _has_digest(partial, digest):
         partial.unlink()
